@@ -1,0 +1,1 @@
+"""What is known about Java source: text, syntax, types, scopes and flow."""

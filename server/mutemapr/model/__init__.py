@@ -1,0 +1,1 @@
+"""Ranks edits: features, the ONNX network, the frequency prior and the masked search."""

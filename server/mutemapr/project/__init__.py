@@ -1,0 +1,1 @@
+"""Maven, Gradle and plain folders, each read into one project description."""

@@ -1,0 +1,1 @@
+"""Repair until the tests pass: locate, search, rank, confirm."""

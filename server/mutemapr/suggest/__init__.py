@@ -1,0 +1,1 @@
+"""Ranked single- and multi-location fixes for a snapshot."""

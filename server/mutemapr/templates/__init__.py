@@ -1,0 +1,1 @@
+"""The edit language: where a statement can change, and into what."""
