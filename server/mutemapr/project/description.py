@@ -1,0 +1,123 @@
+"""What a build says about a project, in the same terms for Maven, Gradle and plain folders.
+
+Paths are absolute. Class paths name other modules by their `outputs`, never by their jars, and may name
+folders that do not exist. Everything goes on the class path: `module-info.java` is left out.
+"""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from mutemapr.project.patterns import PathFilter
+
+BuildTool = Literal["maven", "gradle", "plain"]
+
+
+@dataclass(frozen=True)
+class SourceSet:
+    """Sources that are compiled together: a module's main code, or its tests."""
+
+    roots: tuple[Path, ...] = ()
+    # Compiled along with the roots but never edited. What annotation processors write is not among them.
+    generated_roots: tuple[Path, ...] = ()
+    # Where the build put this set's resources and classes. Its Java classes may be older than their sources.
+    outputs: tuple[Path, ...] = ()
+    # To compile against. That of the tests holds the outputs of the main code.
+    classpath: tuple[Path, ...] = ()
+    # None: javac looks for annotation processors on the class path. Empty: there are none.
+    processor_path: tuple[Path, ...] | None = None
+    # The language level, if the build sets one.
+    release: int | None = None
+    encoding: str = "UTF-8"
+    # For javac as they are: --release or -source and -target, -parameters, -Akey=value, -processor...
+    # Never paths, the encoding, debug or warning options.
+    compiler_arguments: tuple[str, ...] = ()
+    filter: PathFilter = PathFilter()
+
+    def files(self) -> list[Path]:
+        """The Java files that the build compiles, generated ones too."""
+        found = (
+            file
+            for root in (*self.roots, *self.generated_roots)
+            for file in sorted(root.rglob("*.java"))
+            if file.name != "module-info.java"
+            and file.is_file()
+            and self.filter.admits(file.relative_to(root).as_posix())
+        )
+        return list(dict.fromkeys(found))
+
+    def holds(self, file: Path) -> bool:
+        return any(file.is_relative_to(root) for root in (*self.roots, *self.generated_roots))
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How the build runs a module's tests."""
+
+    working_folder: Path
+    # Complete and in order: outputs of the tests and the main code, other modules, libraries, JUnit's launcher.
+    classpath: tuple[Path, ...] = ()
+    # Holds -ea unless the build turns assertions off.
+    jvm_arguments: tuple[str, ...] = ()
+    system_properties: dict[str, str] = field(default_factory=dict)
+    # On top of our own.
+    environment: dict[str, str] = field(default_factory=dict)
+    # Over class files, such as shop/CartTest.class. A class has to pass all of them.
+    class_filters: tuple[PathFilter, ...] = ()
+    # Over names such as shop.CartTest#total.
+    method_filter: PathFilter = PathFilter()
+    # JUnit Platform tag expressions, JUnit 4 category classes or TestNG groups.
+    included_tags: tuple[str, ...] = ()
+    excluded_tags: tuple[str, ...] = ()
+    # None: whichever the class path holds.
+    framework: Literal["platform", "junit4", "testng"] | None = None
+
+    def runs_class(self, binary_name: str) -> bool:
+        """Whether the build hands this class, such as `shop.CartTest`, to the test framework."""
+        file = binary_name.replace(".", "/") + ".class"
+        return all(filter.admits(file) for filter in self.class_filters)
+
+    def runs_method(self, binary_name: str, method: str) -> bool:
+        return self.method_filter.admits(f"{binary_name}#{method}")
+
+
+@dataclass(frozen=True)
+class Module:
+    name: str
+    folder: Path
+    main: SourceSet
+    test: SourceSet
+    launch: Launch
+    # Names of the modules on any of its class paths, direct or not.
+    dependencies: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    tool: BuildTool
+    # Each after those that it depends on.
+    modules: tuple[Module, ...]
+    # The JDK that the build runs its tests on; None if it does not say.
+    java_home: Path | None = None
+
+    def module_of(self, file: Path) -> Module | None:
+        return next((m for m in self.modules if m.main.holds(file) or m.test.holds(file)), None)
+
+
+@dataclass(frozen=True)
+class ProjectOptions:
+    """What the user said. A class path or a folder makes the project a plain one, whatever build file it has.
+
+    Relative paths start at the project's root.
+    """
+
+    classpath: str | None = None  # as java -cp takes it, `lib/*` too
+    source_dirs: tuple[Path, ...] = ()
+    test_dirs: tuple[Path, ...] = ()
+    encoding: str | None = None
+    java_home: Path | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        return self.classpath is not None or bool(self.source_dirs or self.test_dirs)

@@ -1,0 +1,29 @@
+"""Ant-style path patterns, in which Maven and Gradle both write their includes and excludes."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+@dataclass(frozen=True)
+class PathFilter:
+    """Admits what matches an include (anything, if there is none) and no exclude."""
+
+    includes: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
+
+    def admits(self, path: str) -> bool:
+        included = not self.includes or any(_compiled(pattern).fullmatch(path) for pattern in self.includes)
+        return included and not any(_compiled(pattern).fullmatch(path) for pattern in self.excludes)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    if pattern.startswith("%regex[") and pattern.endswith("]"):
+        return re.compile(pattern.removeprefix("%regex[").removesuffix("]"))
+    if pattern.endswith("/"):
+        pattern += "**"
+    parts = re.split(r"(\*\*/|\*\*|\*|\?)", pattern)
+    return re.compile("".join(_WILDCARDS.get(part) or re.escape(part) for part in parts))
