@@ -1,0 +1,1 @@
+"""Synthetic faults, made by running the repair templates in reverse."""

@@ -1,0 +1,1 @@
+"""Real fixes and clean files, mined from git histories into a data set."""
