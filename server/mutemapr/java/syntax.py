@@ -1,0 +1,146 @@
+"""The syntax tree, and what its nodes mean."""
+
+from collections.abc import Iterator
+
+import tree_sitter_java
+from tree_sitter import Language, Node, Parser, Tree
+
+JAVA = Language(tree_sitter_java.language())
+
+COMMENTS = frozenset({"line_comment", "block_comment"})
+BLOCKS = frozenset({"block", "constructor_body"})
+LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement", "do_statement"})
+TRIES = frozenset({"try_statement", "try_with_resources_statement"})
+CALLS = frozenset({"method_invocation", "object_creation_expression", "explicit_constructor_invocation"})
+FIELDS = frozenset({"field_declaration", "constant_declaration"})
+CONSTRUCTORS = frozenset({"constructor_declaration", "compact_constructor_declaration"})
+CLASSES = frozenset(
+    f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
+)
+CLASS_BODIES = frozenset(
+    {"class_body", "interface_body", "enum_body", "enum_body_declarations", "annotation_type_body"}
+)
+
+_ALWAYS_STATEMENTS = (
+    LOOPS
+    | TRIES
+    | {"explicit_constructor_invocation"}
+    | {
+        f"{kind}_statement"
+        for kind in (
+            "expression",
+            "if",
+            "return",
+            "throw",
+            "break",
+            "continue",
+            "yield",
+            "assert",
+            "synchronized",
+        )
+    }
+)
+_STATEMENT_LISTS = BLOCKS | {"switch_block_statement_group", "labeled_statement"}
+_MEMBERS = FIELDS | CONSTRUCTORS | {"method_declaration", "static_initializer", "enum_constant"}
+
+
+def parse(data: bytes) -> Tree:
+    """The grammar's own reading. A `Snapshot` also mends what the grammar fails on."""
+    return Parser(JAVA).parse(data)
+
+
+def text(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def children(node: Node) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if child.type not in COMMENTS]
+
+
+def child_of_type(node: Node, kind: str) -> Node | None:
+    for child in node.children:
+        if child.type == kind:
+            return child
+    return None
+
+
+def part(node: Node, field: str) -> Node:
+    """A field that the grammar requires of this node."""
+    found = node.child_by_field_name(field)
+    assert found is not None, f"{node.type} has no {field}"
+    return found
+
+
+def name_of(node: Node) -> str:
+    return text(part(node, "name"))
+
+
+def modifiers_of(declaration: Node) -> frozenset[str]:
+    first = declaration.child(0)
+    if first is None or first.type != "modifiers":
+        return frozenset()
+    return frozenset(modifier.type for modifier in first.children)
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The node and its named descendants in source order, without comments."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        if current.type not in COMMENTS:
+            yield current
+            pending += reversed(current.named_children)
+
+
+def is_statement(node: Node) -> bool:
+    """Whether a fix can be aimed at it. Blocks, labels and the declaration in a `for` header do not count."""
+    kind = node.type
+    if kind in _ALWAYS_STATEMENTS:
+        return True
+    if kind in FIELDS:
+        return any(each.child_by_field_name("value") for each in node.children_by_field_name("declarator"))
+    if kind == "local_variable_declaration":
+        return node.parent is not None and node.parent.type != "for_statement"
+    return kind == "switch_expression" and is_switch_statement(node)
+
+
+def is_switch_statement(switch: Node) -> bool:
+    """The grammar has one node type for switch statements and switch expressions."""
+    parent = switch.parent
+    if parent is None:
+        return False
+    if parent.type in LOOPS:
+        return parent.child_by_field_name("body") == switch
+    if parent.type == "expression_statement":  # a stray semicolon after the closing brace
+        return parent.parent is not None and parent.parent.type != "switch_rule"
+    return parent.type in _STATEMENT_LISTS or parent.type == "if_statement"
+
+
+def statements(node: Node) -> Iterator[Node]:
+    return filter(is_statement, walk(node))
+
+
+def is_member(node: Node, parent: Node) -> bool:
+    if parent.type == "program":  # a compact source file
+        return node.type in ("method_declaration", "local_variable_declaration")
+    return node.type in _MEMBERS or (node.type == "block" and parent.type in CLASS_BODIES)
+
+
+def member_of(node: Node) -> Node:
+    """The innermost method, constructor, initialiser or field declaration around it, else the root."""
+    while (parent := node.parent) is not None and not is_member(node, parent):
+        node = parent
+    return node
+
+
+def unwrapped(node: Node) -> Node:
+    """The expression inside any parentheses."""
+    while node.type == "parenthesized_expression":
+        node = children(node)[0]
+    return node
+
+
+def arguments_of(call: Node) -> list[Node]:
+    arguments = call.child_by_field_name("arguments")
+    return children(arguments) if arguments else []
