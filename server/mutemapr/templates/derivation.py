@@ -1,0 +1,63 @@
+"""An edit in the making: a template, a site, and the actions that fill the site's holes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from tree_sitter import Node
+
+from mutemapr.java.snapshot import Snapshot
+from mutemapr.rules.holes import Action, Hole
+from mutemapr.templates.catalogue import TEMPLATES
+from mutemapr.templates.place import Place
+from mutemapr.templates.rendering import render
+from mutemapr.templates.template import Edit
+
+MAX_ACTIONS = 24
+NO_EDIT = Action("no-edit")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Derivation:
+    place: Place
+    steps: tuple[tuple[Hole, Action], ...]
+    pending: tuple[Hole, ...]
+
+    @staticmethod
+    def start(snapshot: Snapshot, statement: Node) -> Derivation:
+        place = Place(snapshot, statement)
+        return Derivation(place, (), (Hole("template", partial(_template_actions, place)),))
+
+    @property
+    def hole(self) -> Hole | None:
+        """The next hole to fill; None once the edit is complete."""
+        return self.pending[0] if self.pending else None
+
+    def then(self, action: Action) -> Derivation:
+        steps = (*self.steps, (self.pending[0], action))
+        return Derivation(self.place, steps, (*action.holes, *self.pending[1:]))
+
+    def no_edit(self) -> Derivation:
+        return self.then(NO_EDIT)
+
+    def edit(self) -> Edit | None:
+        """The edit of a complete derivation; None if it changes nothing."""
+        template, *actions = (action for _, action in self.steps)
+        return None if template is NO_EDIT else render(self.place, template.name, actions)
+
+
+def _template_actions(place: Place) -> Iterator[Action]:
+    yield NO_EDIT
+    for template in TEMPLATES:
+        veto = None
+        for site in template.sites(place):
+            veto = site.veto
+            if veto is None:
+                break
+        else:
+            if veto is None:
+                continue
+        sites = Hole(f"site:{template.name}", partial(template.sites, place))
+        yield Action(f"template:{template.name}", name=template.name, veto=veto, rest=sites)

@@ -1,0 +1,47 @@
+"""What a template consists of."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from mutemapr.java.source import Splice
+from mutemapr.rules.holes import Action
+from mutemapr.rules.rule import Rule
+from mutemapr.templates.place import Place
+
+
+@dataclass(eq=False, slots=True)
+class Site(Action):
+    """One way to apply a template: its parts replace the bytes from `start` to `end`.
+
+    This one description serves to apply the edit, to recognise it in a real fix and to title it.
+    In the title, `{0}` and `{1}` are the code of the slots and `{subject}` is `subject`.
+    """
+
+    start: int = 0
+    end: int = 0
+    title: str = ""
+    subject: str = ""
+
+    def __post_init__(self) -> None:
+        self.veto = self.veto or Rule.HOLES_CAN_BE_FILLED.unless(all(h.can_be_filled for h in self.holes))
+
+
+Sites = Callable[[Place], Iterable[Site]]
+
+
+@dataclass(frozen=True)
+class Template:
+    number: int
+    name: str
+    sites: Sites
+    reverse: Sites | None  # the sites that plant a fault of the kind that this template mends
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A finished change to one statement."""
+
+    template: str
+    title: str
+    line: int
+    splices: tuple[Splice, ...]
