@@ -1,0 +1,64 @@
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { CodeActionResolveRequest, type LanguageClient } from "vscode-languageclient/node";
+import { counted, literal, showProblem } from "./messages";
+import type { Previews } from "./preview";
+import type { Fix } from "./protocol";
+
+/** Lists the fixes, with a diff of the highlighted one behind the list. */
+export async function chooseFix(client: LanguageClient, previews: Previews, fixes: Fix[]): Promise<Fix | undefined> {
+  const list = vscode.window.createQuickPick<ReturnType<typeof itemFor>>();
+  list.title = "MuTemAPR: Repair Until Tests Pass";
+  list.placeholder = "Arrow keys preview a fix, Enter applies it";
+  list.ignoreFocusOut = true;
+  // In turn, so that the last diff to open is that of the highlighted fix.
+  let previewing = Promise.resolve();
+  list.onDidChangeActive(([item]) => {
+    if (!item) return;
+    previewing = previewing.then(async () => previews.show(await editOf(client, item.fix))).catch(showProblem);
+  });
+  const chosen = await new Promise<Fix | undefined>((resolve) => {
+    list.onDidAccept(() => {
+      resolve(list.selectedItems[0]?.fix);
+    });
+    list.onDidHide(() => {
+      resolve(undefined);
+    });
+    list.items = fixes.map(itemFor);
+    list.show();
+  });
+  list.dispose();
+  await previewing;
+  await previews.close();
+  return chosen;
+}
+
+/** One edit, so one undo reverts every place. */
+export async function applyFix(client: LanguageClient, fix: Fix): Promise<void> {
+  const edit = await editOf(client, fix);
+  if (!(await vscode.workspace.applyEdit(edit))) throw new Error("The editor could not apply the fix.");
+  const [uri, [first] = []] = edit.entries()[0] ?? [];
+  if (uri && first) {
+    await vscode.window.showTextDocument(uri, { selection: new vscode.Range(first.range.start, first.range.start) });
+  }
+}
+
+/** The server refuses if the text is no longer the one that was repaired. */
+async function editOf(client: LanguageClient, fix: Fix): Promise<vscode.WorkspaceEdit> {
+  const action = await client.sendRequest(CodeActionResolveRequest.type, { title: fix.title, data: { id: fix.id } });
+  return client.protocol2CodeConverter.asWorkspaceEdit(action.edit ?? {});
+}
+
+function itemFor(fix: Fix): vscode.QuickPickItem & { fix: Fix } {
+  const places = fix.edits.map(({ file, line }) => `${path.basename(file)}:${line}`);
+  const proof = fix.verified
+    ? `Passes ${counted(fix.tests_run, "test")}`
+    : `Partial, ${counted(fix.still_failing.length, "test")} still failing`;
+  const green = fix.turns_green.map((test) => test.replace(/^[^#]*\./, ""));
+  return {
+    fix,
+    label: `$(${fix.verified ? "pass" : "warning"}) ${literal(fix.title)}`,
+    description: literal([...new Set(places)].join(", ")),
+    detail: literal([proof, ...fix.warnings, `Turns green: ${green.join(", ")}`].join(" · ")),
+  };
+}

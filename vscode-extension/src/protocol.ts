@@ -1,0 +1,23 @@
+/** What the server takes and gives on top of LSP. docs/editors.md describes it. */
+
+export const REPAIR_COMMAND = "mutemapr.repair";
+
+export interface RepairRequest {
+  uri: string;
+  tests?: string[];
+}
+
+export interface Fix {
+  id: string;
+  title: string;
+  verified: boolean;
+  tests_run: number;
+  turns_green: string[];
+  still_failing: string[];
+  warnings: string[];
+  edits: { file: string; line: number }[];
+}
+
+export type Report =
+  | { status: "error"; message: string }
+  | { status: "repaired" | "already-passing" | "partial" | "not-repaired"; failing_tests: string[]; fixes: Fix[] };
