@@ -40,14 +40,16 @@ class SourceSet:
             file
             for root in (*self.roots, *self.generated_roots)
             for file in sorted(root.rglob("*.java"))
-            if file.name != "module-info.java"
-            and file.is_file()
-            and self.filter.admits(file.relative_to(root).as_posix())
+            if file.name != "module-info.java" and file.is_file() and self._admits(file, root)
         )
         return list(dict.fromkeys(found))
 
     def holds(self, file: Path) -> bool:
-        return any(file.is_relative_to(root) for root in (*self.roots, *self.generated_roots))
+        roots = (*self.roots, *self.generated_roots)
+        return any(file.is_relative_to(root) and self._admits(file, root) for root in roots)
+
+    def _admits(self, file: Path, root: Path) -> bool:
+        return self.filter.admits(file.relative_to(root).as_posix())
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,226 @@
+package mutemapr;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import javax.inject.Inject;
+import javax.inject.Named;
+import javax.inject.Provider;
+import javax.inject.Singleton;
+import org.apache.maven.artifact.Artifact;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.execution.MojoExecutionEvent;
+import org.apache.maven.execution.MojoExecutionListener;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.Toolchain;
+import org.apache.maven.toolchain.ToolchainManager;
+import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluationException;
+import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluator;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.collection.CollectRequest;
+import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.resolution.DependencyRequest;
+import org.eclipse.aether.resolution.DependencyResolutionException;
+
+/**
+ * A Maven extension that writes one line of JSON for each compiler and Surefire step, and skips the tests.
+ *
+ * <p>Unlike a plug-in it needs no download, and it sees each setting as the step itself does: after profiles,
+ * parents and earlier plug-ins have had their say.
+ */
+@Named
+@Singleton
+public final class MavenProbe implements MojoExecutionListener {
+    private final Provider<RepositorySystem> repositories;
+    private final Provider<ToolchainManager> toolchains;
+
+    @Inject
+    public MavenProbe(Provider<RepositorySystem> repositories, Provider<ToolchainManager> toolchains) {
+        this.repositories = repositories;
+        this.toolchains = toolchains;
+        Thread watcher = new Thread(MavenProbe::haltWhenOrphaned);
+        watcher.setDaemon(true);
+        watcher.start();
+    }
+
+    @Override
+    public synchronized void beforeMojoExecution(MojoExecutionEvent event) throws MojoExecutionException {
+        String plugin = event.getExecution().getArtifactId();
+        boolean runsTests = plugin.equals("maven-surefire-plugin");
+        if (!runsTests && !plugin.equals("maven-compiler-plugin")) {
+            return;
+        }
+        try {
+            Map<String, Object> step = describe(event.getSession(), event.getProject(), event.getExecution());
+            if (runsTests) {
+                step.put("runners", resolve(event.getSession(), event.getProject(), missingRunners(event)));
+                event.getMojo().getClass().getMethod("setSkip", boolean.class).invoke(event.getMojo(), true);
+            }
+            String answer = event.getSession().getUserProperties().getProperty("mutemapr.answer");
+            Files.write(Paths.get(answer), Collections.singleton(json(step)), StandardOpenOption.APPEND);
+        } catch (IOException | ReflectiveOperationException | DependencyResolutionException e) {
+            throw new MojoExecutionException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void afterMojoExecutionSuccess(MojoExecutionEvent event) {}
+
+    @Override
+    public void afterExecutionFailure(MojoExecutionEvent event) {}
+
+    private Map<String, Object> describe(MavenSession session, MavenProject project, MojoExecution execution)
+            throws DependencyResolutionException {
+        ExpressionEvaluator evaluator = new PluginParameterExpressionEvaluator(session, execution);
+        Toolchain toolchain = toolchains.get().getToolchainFromBuildContext("jdk", session);
+        Map<String, Object> step = new LinkedHashMap<>();
+        step.put("goal", execution.getGoal());
+        step.put("module", project.getGroupId() + ":" + project.getArtifactId());
+        step.put("folder", project.getBasedir());
+        step.put("buildFolder", project.getBuild().getDirectory());
+        step.put("output", project.getBuild().getOutputDirectory());
+        step.put("testOutput", project.getBuild().getTestOutputDirectory());
+        step.put("inputs", inputs(session, project));
+        step.put("properties", project.getProperties());
+        step.put("userProperties", session.getUserProperties());
+        step.put("javaHome", System.getProperty("java.home"));
+        step.put("toolchainJava", toolchain == null ? null : toolchain.findTool("java"));
+        step.put("artifacts", project.getArtifacts().stream()
+                .filter(artifact -> artifact.getArtifactHandler().isAddedToClasspath() && artifact.getFile() != null)
+                .map(a -> Arrays.asList(name(a), a.getClassifier(), a.getScope(), a.getFile()))
+                .collect(Collectors.toList()));
+        step.put("settings", evaluate(execution.getConfiguration(), evaluator));
+        Xpp3Dom processors = execution.getConfiguration().getChild("annotationProcessorPaths");
+        if (processors != null && processors.getChildCount() > 0) {
+            step.put("processorPath", resolve(session, project, processorNames(processors, project, evaluator)));
+        }
+        return step;
+    }
+
+    private static List<Object> inputs(MavenSession session, MavenProject project) {
+        List<Object> inputs = new ArrayList<>();
+        inputs.add(session.getRequest().getPom());
+        for (MavenProject pom = project; pom != null && pom.getFile() != null; pom = pom.getParent()) {
+            inputs.add(pom.getFile());
+        }
+        project.getResources().forEach(resource -> inputs.add(resource.getDirectory()));
+        project.getTestResources().forEach(resource -> inputs.add(resource.getDirectory()));
+        return inputs;
+    }
+
+    /** A setting is text, or a list of pairs of a name and a setting. */
+    private static Object evaluate(Xpp3Dom setting, ExpressionEvaluator evaluator) {
+        if (setting.getChildCount() > 0) {
+            return Arrays.stream(setting.getChildren())
+                    .map(child -> Arrays.asList(child.getName(), evaluate(child, evaluator)))
+                    .collect(Collectors.toList());
+        }
+        try {
+            Object value = evaluator.evaluate(setting.getValue());
+            if (value == null) {
+                value = evaluator.evaluate(setting.getAttribute("default-value"));
+            }
+            if (value instanceof Collection) {
+                return ((Collection<?>) value).stream()
+                        .map(item -> Arrays.asList("item", String.valueOf(item)))
+                        .collect(Collectors.toList());
+            }
+            return value instanceof Comparable ? value : null; // text, numbers and files, not Maven's own objects
+        } catch (ExpressionEvaluationException e) {
+            return null; // the step itself was configured without it
+        }
+    }
+
+    private static List<String> processorNames(Xpp3Dom paths, MavenProject project, ExpressionEvaluator evaluator) {
+        List<String> names = new ArrayList<>();
+        for (Xpp3Dom path : paths.getChildren()) {
+            Map<String, Object> parts = new LinkedHashMap<>();
+            Arrays.stream(path.getChildren()).forEach(part -> parts.put(part.getName(), evaluate(part, evaluator)));
+            String name = parts.get("groupId") + ":" + parts.get("artifactId");
+            Object version = parts.get("version");
+            if (version == null) {
+                version = project.getManagedVersionMap().get(name + ":jar").getVersion();
+            }
+            names.add(name + ":jar:" + parts.getOrDefault("classifier", "") + ":" + version);
+        }
+        return names;
+    }
+
+    /** What Surefire would add to the class path to run tests on the JUnit Platform. */
+    private static List<String> missingRunners(MojoExecutionEvent event) {
+        Map<String, String> versions = new LinkedHashMap<>();
+        event.getProject().getArtifacts().forEach(artifact -> versions.put(name(artifact), artifact.getBaseVersion()));
+        List<String> missing = new ArrayList<>();
+        String platform = versions.get("org.junit.platform:junit-platform-commons");
+        platform = versions.getOrDefault("org.junit.platform:junit-platform-engine", platform);
+        if (platform != null && !versions.containsKey("org.junit.platform:junit-platform-launcher")) {
+            missing.add("org.junit.platform:junit-platform-launcher:" + platform);
+        }
+        String jupiter = versions.get("org.junit.jupiter:junit-jupiter-api");
+        if (jupiter != null && !versions.containsKey("org.junit.jupiter:junit-jupiter-engine")) {
+            missing.add("org.junit.jupiter:junit-jupiter-engine:" + jupiter);
+        }
+        event.getExecution().getPlugin().getDependencies().stream()
+                .filter(dependency -> dependency.getArtifactId().equals("junit-vintage-engine"))
+                .forEach(engine -> missing.add("org.junit.vintage:junit-vintage-engine:" + engine.getVersion()));
+        return missing;
+    }
+
+    private List<Object> resolve(MavenSession session, MavenProject project, List<String> coordinates)
+            throws DependencyResolutionException {
+        CollectRequest request = new CollectRequest().setRepositories(project.getRemoteProjectRepositories());
+        coordinates.forEach(name -> request.addDependency(new Dependency(new DefaultArtifact(name), "runtime")));
+        return repositories.get()
+                .resolveDependencies(session.getRepositorySession(), new DependencyRequest(request, null))
+                .getArtifactResults().stream()
+                .map(result -> result.getArtifact().getFile())
+                .collect(Collectors.toList());
+    }
+
+    private static String name(Artifact artifact) {
+        return artifact.getGroupId() + ":" + artifact.getArtifactId();
+    }
+
+    private static String json(Object value) {
+        if (value == null) {
+            return "null";
+        }
+        if (value instanceof Map) {
+            return ((Map<?, ?>) value).entrySet().stream()
+                    .map(entry -> json(entry.getKey()) + ":" + json(entry.getValue()))
+                    .collect(Collectors.joining(",", "{", "}"));
+        }
+        if (value instanceof List) {
+            return ((List<?>) value).stream().map(MavenProbe::json).collect(Collectors.joining(",", "[", "]"));
+        }
+        return value.toString().chars()
+                .mapToObj(c -> c < ' ' || c > '~' || c == '"' || c == '\\'
+                        ? String.format("\\u%04x", c)
+                        : String.valueOf((char) c))
+                .collect(Collectors.joining("", "\"", "\""));
+    }
+
+    /** Standard input closes when the process that started Maven dies, however it dies. */
+    private static void haltWhenOrphaned() {
+        try {
+            System.in.read();
+        } catch (IOException e) {
+            return;
+        }
+        Runtime.getRuntime().halt(1);
+    }
+}

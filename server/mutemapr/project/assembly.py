@@ -1,0 +1,48 @@
+"""Joins the modules that a build tool described into a project."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+from mutemapr.project.description import BuildTool, Module, Project
+
+
+@dataclass(frozen=True)
+class Reading:
+    project: Project
+    # Files and folders whose change may change the description or the build's outputs.
+    inputs: tuple[Path, ...]
+
+
+def assemble(root: Path, tool: BuildTool, modules: Sequence[Module], java_home: str | None) -> Project:
+    owners = {output: m.name for m in modules for output in m.main.outputs + m.test.outputs}
+    linked = {module.name: replace(module, dependencies=_dependencies(module, owners)) for module in modules}
+    try:
+        order = list(TopologicalSorter({name: m.dependencies for name, m in linked.items()}).static_order())
+    except CycleError:
+        # Gradle lets a module's tests use a module that depends on its main code.
+        order = list(
+            TopologicalSorter({m.name: _owners(m.main.classpath, owners) for m in modules}).static_order()
+        )
+    return Project(root, tool, tuple(linked[name] for name in order), _jdk_home(java_home))
+
+
+def paths(names: Iterable[str | Path], base: Path) -> tuple[Path, ...]:
+    return tuple(dict.fromkeys((base / name).resolve() for name in names))
+
+
+def _dependencies(module: Module, owners: Mapping[Path, str]) -> tuple[str, ...]:
+    classpath = module.main.classpath + module.test.classpath + module.launch.classpath
+    return tuple(name for name in _owners(classpath, owners) if name != module.name)
+
+
+def _owners(classpath: Sequence[Path], owners: Mapping[Path, str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(owners[entry] for entry in classpath if entry in owners))
+
+
+def _jdk_home(java_home: str | None) -> Path | None:
+    if not java_home:
+        return None
+    home = Path(java_home)
+    return home.parent if home.name == "jre" else home  # JDK 8 reports its inner JRE

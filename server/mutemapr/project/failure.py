@@ -1,0 +1,50 @@
+"""Turns the log of a failed build into one message: the cause, then the remedy."""
+
+import re
+
+from mutemapr.errors import UserError
+
+_MAX_LINES = 12
+_MAX_LINE_LENGTH = 500
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
+_MAVEN_ADVICE = re.compile(r"-> \[Help 1\]|To see the full stack trace")
+_JAVAC_ERROR = re.compile(r"^\S.*\.java:\d+: error: .*", re.MULTILINE)
+_GRADLE_CAUSE = re.compile(r"\* What went wrong:\n(.*?)(?:\n\* Try:|\Z)", re.DOTALL)
+
+_REMEDIES = (
+    (
+        r"JAVA_HOME|No compiler is provided",
+        "Install a JDK, and name it with JAVA_HOME or --java-home.",
+    ),
+    (
+        r"invalid (target|source) release|release version \S+ not supported|option \S+ is no longer supported"
+        r"|Unsupported class file major version|UnsupportedClassVersionError|requires JVM|invalid flag: --release"
+        r"|matching toolchains|Cannot find a Java installation",
+        "The build needs another version of Java: name that JDK with --java-home.",
+    ),
+    (
+        r"\.java:\[?\d+",
+        "Only code that compiles can be repaired: mend the compile errors first.",
+    ),
+    (
+        r"(Could not|Failed to) (resolve|transfer|find|download|collect)|could not be resolved|offline mode"
+        r"|Non-resolvable|UnknownHostException|failed to fetch|Downloading https?:",
+        "Something that the build needs is not on this machine. Check its name and the network, "
+        "then get `{command}` to pass.",
+    ),
+)
+
+
+def build_failure(title: str, command: str, log: str) -> UserError:
+    lines = [line.rstrip()[:_MAX_LINE_LENGTH] for line in _cause(_TERMINAL_CODES.sub("", log))]
+    cause = "\n".join(f"  {line}" for line in list(dict.fromkeys(filter(None, lines)))[:_MAX_LINES])
+    remedies = (remedy for pattern, remedy in _REMEDIES if re.search(pattern, cause))
+    remedy = next(remedies, "Get `{command}` to pass, then try again.").format(command=command)
+    return UserError(f"{title} could not build the project:\n{cause or '  (it printed nothing)'}\n{remedy}")
+
+
+def _cause(log: str) -> list[str]:
+    if gradle := _GRADLE_CAUSE.search(log):
+        return _JAVAC_ERROR.findall(log) or gradle[1].splitlines()
+    errors = re.findall(r"^\[(?:ERROR|FATAL)\] ?(.*)", _MAVEN_ADVICE.split(log)[0], re.MULTILINE)
+    return errors or [line for line in log.splitlines() if not line.startswith("\tat ")][-_MAX_LINES:]

@@ -1,0 +1,119 @@
+"""Asks Gradle about a project, through describe.gradle."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from mutemapr.project.arguments import compiler_arguments, jvm_arguments, release_in
+from mutemapr.project.assembly import Reading, assemble, paths
+from mutemapr.project.description import Launch, Module, SourceSet
+from mutemapr.project.patterns import PathFilter
+from mutemapr.project.root import GRADLE_SCRIPTS
+from mutemapr.project.tool import Runner
+
+_OPTIONS = (
+    "--no-daemon",  # no JVM may outlive us
+    "--no-parallel",  # the modules write to one file
+    "--console=plain",
+    "--warning-mode=none",
+    # The script looks at the projects while its task runs, which these features forbid.
+    "-Dorg.gradle.configuration-cache=false",
+    "-Dorg.gradle.unsafe.configuration-cache=false",
+    "-Dorg.gradle.unsafe.isolated-projects=false",
+)
+_BUILD_LOGIC = (*GRADLE_SCRIPTS, "gradle.properties", "gradle.lockfile", "gradle", "buildSrc", "build-logic")
+
+_Facts = Mapping[str, Any]
+# The output folders that each module's jar is made of.
+_Jars = Mapping[Path, tuple[Path, ...]]
+
+
+def ask(runner: Runner) -> str:
+    gradle = runner.command("Gradle", "gradle", "gradlew")
+    script = Path(__file__).with_name("describe.gradle")
+    command = [*gradle, *_OPTIONS, "--init-script", str(script), "mutemaprDescribe"]
+    return runner.answer("Gradle", "gradle testClasses", command)
+
+
+def read(root: Path, answer: str) -> Reading:
+    described = [json.loads(line) for line in answer.splitlines()]
+    jars = {Path(facts["jar"]).resolve(): paths(facts["main"]["outputs"], root) for facts in described}
+    modules = [_module(facts, jars) for facts in described]
+    java_home = described[0]["launch"]["javaHome"] if described else None
+    return Reading(assemble(root, "gradle", modules, java_home), _inputs(root, described))
+
+
+def _module(facts: _Facts, jars: _Jars) -> Module:
+    folder, build_folder = Path(facts["folder"]).resolve(), Path(facts["buildFolder"]).resolve()
+    main, test = (_source_set(facts[name], build_folder, jars) for name in ("main", "test"))
+    return Module(facts["name"], folder, main, test, _launch(facts["launch"], jars))
+
+
+def _source_set(facts: _Facts, build_folder: Path, jars: _Jars) -> SourceSet:
+    roots = paths(facts["roots"], build_folder)
+    generated = tuple(root for root in roots if root.is_relative_to(build_folder))
+    arguments = compiler_arguments(facts["arguments"])
+    return SourceSet(
+        roots=tuple(root for root in roots if root not in generated),
+        generated_roots=tuple(root for root in generated if "annotationProcessor" not in root.parts),
+        outputs=paths(facts["outputs"], build_folder),
+        classpath=_classpath(facts["classpath"], jars),
+        processor_path=paths(facts["processorPath"], build_folder),
+        release=release_in(arguments),
+        encoding=facts["encoding"] or "UTF-8",
+        compiler_arguments=arguments,
+        filter=PathFilter(tuple(facts["includes"]), tuple(facts["excludes"])),
+    )
+
+
+def _launch(facts: _Facts, jars: _Jars) -> Launch:
+    properties = (argument[2:].partition("=") for argument in facts["arguments"] if argument.startswith("-D"))
+    return Launch(
+        working_folder=Path(facts["workingFolder"]).resolve(),
+        classpath=_classpath(facts["classpath"], jars),
+        # The JVM reads some properties, such as file.encoding, as it starts, so they stay here too.
+        jvm_arguments=jvm_arguments(facts["arguments"]),
+        system_properties={name: value for name, _, value in properties},
+        environment=facts["environment"],
+        class_filters=(
+            PathFilter(tuple(facts["includes"]), tuple(facts["excludes"]) if facts["enabled"] else ("**",)),
+        ),
+        method_filter=PathFilter(
+            tuple(map(_name_pattern, facts["includedNames"])),
+            tuple(map(_name_pattern, facts["excludedNames"])),
+        ),
+        included_tags=tuple(facts["includedTags"]),
+        excluded_tags=tuple(facts["excludedTags"]),
+        framework=facts["framework"],
+    )
+
+
+def _classpath(names: Iterable[str], jars: _Jars) -> tuple[Path, ...]:
+    entries = (Path(name).resolve() for name in names)
+    return tuple(dict.fromkeys(part for entry in entries for part in jars.get(entry, (entry,))))
+
+
+def _name_pattern(pattern: str) -> str:
+    """A test filter names a class or a method, and may leave out the package if it starts with a capital."""
+    package = r"(?:.*\.)?" if pattern[:1].isupper() else ""
+    name = re.escape(pattern).replace(r"\*", ".*").replace(r"\.", "[.#]")
+    return f"%regex[{package}{name}(?:[#$].*)?]"
+
+
+def _inputs(root: Path, described: Iterable[_Facts]) -> tuple[Path, ...]:
+    home = Path(os.environ.get("GRADLE_USER_HOME") or Path.home() / ".gradle")
+    inputs = {home / "gradle.properties", home / "init.d", home / "init.gradle"}
+    folders = {root}
+    for facts in described:
+        folder, build_folder = Path(facts["folder"]).resolve(), Path(facts["buildFolder"]).resolve()
+        folders.update(above for above in (folder, *folder.parents) if above.is_relative_to(root))
+        inputs.add(folder / "src")
+        inputs.update(path for path in paths(facts["inputs"], root) if not path.is_relative_to(build_folder))
+    for folder in folders:
+        inputs.update(
+            [folder / name for name in _BUILD_LOGIC], folder.glob("*.gradle"), folder.glob("*.gradle.kts")
+        )
+    return tuple(inputs)

@@ -1,0 +1,106 @@
+"""Reads a project into its description."""
+
+import codecs
+import contextlib
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from threading import Event
+
+from filelock import Timeout
+
+from mutemapr.errors import UserError
+from mutemapr.project import gradle, maven
+from mutemapr.project.cache import AnswerCache, Entry, fingerprint
+from mutemapr.project.description import Project, ProjectOptions
+from mutemapr.project.plain import plain_project
+from mutemapr.project.root import find_root, tool_of
+from mutemapr.project.tool import Runner
+
+_TOOLS = {"maven": (maven.ask, maven.read), "gradle": (gradle.ask, gradle.read)}
+
+
+def load_project(
+    root: Path,
+    options: ProjectOptions = ProjectOptions(),  # noqa: B008 - frozen
+    progress: Callable[[str], None] = lambda message: None,
+    cancel: Event | None = None,
+) -> Project:
+    """Describes the project at `root`: for one module of a build, that module and those that it needs."""
+    folder = root.resolve()
+    if not folder.is_dir():
+        raise UserError(f"{root} is not a folder. Name the folder of the project.")
+    top = None if options.is_plain else find_root(folder)
+    if top is None:
+        project = plain_project(folder, options)
+    else:
+        java_home = options.java_home.resolve() if options.java_home else None
+        project = _narrowed(_built(Runner(top, java_home, cancel), progress), folder)
+    return _with_encoding(project, options.encoding)
+
+
+def cached_project(root: Path) -> Project | None:
+    """What the build tool last said about the build at `root`, however long ago."""
+    tool = tool_of(root)
+    entry = AnswerCache(root, tool).read()
+    _, read = _TOOLS[tool]
+    return read(root, entry.answer).project if entry else None
+
+
+def is_known_encoding(name: str) -> bool:
+    try:
+        codecs.lookup(name)
+    except (LookupError, ValueError):
+        return False
+    return True
+
+
+def _built(runner: Runner, progress: Callable[[str], None]) -> Project:
+    tool = tool_of(runner.root)
+    ask, read = _TOOLS[tool]
+    cache = AnswerCache(runner.root, tool)
+    lock = cache.lock()
+    while not lock.is_locked:
+        runner.stop_if_cancelled()
+        with contextlib.suppress(Timeout):
+            lock.acquire(timeout=0.2)
+    try:
+        if entry := cache.read():
+            reading = read(runner.root, entry.answer)
+            if entry.fingerprint == fingerprint(reading, runner.java_home):
+                return reading.project
+        progress(f"Asking {tool.capitalize()} about the project")
+        answer = ask(runner)
+        reading = read(runner.root, answer)
+        if not reading.project.modules:
+            raise UserError(
+                f"The {tool.capitalize()} build in {runner.root} compiles no Java for the JVM. Run this in a "
+                "Java project, or name its parts with --classpath, --source-dir and --test-dir."
+            )
+        cache.write(Entry(answer, fingerprint(reading, runner.java_home)))
+        return reading.project
+    finally:
+        lock.release()
+
+
+def _narrowed(project: Project, folder: Path) -> Project:
+    for scope in (folder, *folder.parents):
+        if chosen := [module for module in project.modules if module.folder.is_relative_to(scope)]:
+            break
+    needed = {module.name for module in (project.modules if scope == project.root else chosen)}
+    while missing := {name for m in project.modules if m.name in needed for name in m.dependencies} - needed:
+        needed |= missing
+    return replace(project, modules=tuple(module for module in project.modules if module.name in needed))
+
+
+def _with_encoding(project: Project, encoding: str | None) -> Project:
+    modules = project.modules
+    if encoding:
+        modules = tuple(
+            replace(m, main=replace(m.main, encoding=encoding), test=replace(m.test, encoding=encoding))
+            for m in modules
+        )
+    for name in {source_set.encoding for module in modules for source_set in (module.main, module.test)}:
+        if not is_known_encoding(name):
+            raise UserError(f"The encoding {name} is unknown. Name one such as UTF-8 with --encoding.")
+    return replace(project, modules=modules)

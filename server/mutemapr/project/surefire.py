@@ -1,0 +1,107 @@
+"""Reads Surefire's settings: how Maven runs a module's tests."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from mutemapr.project.arguments import jvm_arguments
+from mutemapr.project.assembly import paths
+from mutemapr.project.description import Launch
+from mutemapr.project.maven_step import Step
+from mutemapr.project.patterns import PathFilter
+
+_DEFAULT_INCLUDES = ["Test*", "*Test", "*Tests", "*TestCase"]
+_DEFAULT_EXCLUDES = ["*$*"]
+
+
+def launch_of(step: Step, classpath: tuple[Path, ...], user_properties: dict[str, str]) -> Launch:
+    working_folder = (step.folder / step.text("workingDirectory")).resolve()
+    includes, excludes = _patterns(step)
+    assertions = ["-ea"] if step.text("enableAssertions") != "false" else []
+    return Launch(
+        working_folder=working_folder,
+        classpath=paths(
+            [*classpath, *step.texts("additionalClasspathElements"), *step.facts["runners"]], step.folder
+        ),
+        jvm_arguments=jvm_arguments([*assertions, *_arg_line(step)]),
+        system_properties={
+            "basedir": str(step.folder),
+            **_properties(step.mapping("properties").get("configurationParameters", "")),
+            **step.mapping("systemProperties"),
+            **_properties(_content(step, "systemPropertiesFile")),
+            **step.mapping("systemPropertyVariables"),
+            **user_properties,
+        },
+        environment=step.mapping("environmentVariables"),
+        class_filters=(
+            PathFilter(
+                tuple(_class_pattern(name) for name, _ in includes),
+                tuple(_class_pattern(name) for name, methods in excludes if not methods),
+            ),
+        ),
+        method_filter=PathFilter(
+            _method_patterns(includes) if any(methods for _, methods in includes) else (),
+            _method_patterns([(name, methods) for name, methods in excludes if methods]),
+        ),
+        included_tags=_tags(step.text("groups")),
+        excluded_tags=_tags(step.text("excludedGroups")),
+    )
+
+
+def _arg_line(step: Step) -> list[str]:
+    properties = step.facts["properties"]
+    line = re.sub(r"[@$]\{([^}]+)\}", lambda match: properties.get(match[1], ""), step.text("argLine"))
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", ""  # backslashes are Windows paths
+    return list(words)
+
+
+def _patterns(step: Step) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """Includes and excludes, each a pattern for classes and one for methods."""
+    includes = list(_listed(step, "test")) or list(_listed(step, "includes"))
+    excludes = [] if step.text("test") else list(_listed(step, "excludes")) or _DEFAULT_EXCLUDES
+    excludes = excludes + [pattern[1:] for pattern in includes if pattern.startswith("!")]
+    includes = [pattern for pattern in includes if not pattern.startswith("!")] or _DEFAULT_INCLUDES
+    return list(map(_split, includes)), list(map(_split, excludes))
+
+
+def _split(pattern: str) -> tuple[str, str]:
+    name, _, methods = (pattern, "", "") if pattern.startswith("%regex[") else pattern.partition("#")
+    return name, methods
+
+
+def _listed(step: Step, name: str) -> Iterator[str]:
+    lines = [line for line in _content(step, f"{name}File").splitlines() if not line.startswith("#")]
+    for entry in step.texts(name) + lines:
+        patterns = [entry] if "%regex[" in entry else entry.split(",")
+        yield from filter(None, map(str.strip, patterns))
+
+
+def _class_pattern(pattern: str) -> str:
+    if pattern.startswith("%regex["):
+        return pattern
+    stem = re.sub(r"\.(java|class|\*)$", "", pattern.replace("\\", "/")).replace(".", "/") or "*"
+    return f"**/{stem}" if stem.endswith(("**", "/")) else f"**/{stem}.class"
+
+
+def _method_patterns(patterns: list[tuple[str, str]]) -> tuple[str, ...]:
+    return tuple(
+        f"{package}{re.sub(r'[.](java|class)$', '', name).replace('**/', '').replace('/', '.') or '*'}#{method}"
+        for name, methods in patterns
+        for method in (methods or "*").split("+")
+        for package in ("", "*.")
+    )
+
+
+def _tags(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
+def _content(step: Step, setting: str) -> str:
+    file = step.folder / step.text(setting)
+    return file.read_text("latin-1") if file.is_file() else ""
+
+
+def _properties(text: str) -> dict[str, str]:
+    return dict(re.findall(r"^[ \t]*([^#!\s=:]+)[ \t]*[=:][ \t]*(.*?)[ \t]*$", text, re.MULTILINE))

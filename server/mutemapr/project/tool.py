@@ -1,0 +1,93 @@
+"""Runs Maven or Gradle."""
+
+import contextlib
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+
+import psutil
+
+from mutemapr.errors import UserError
+from mutemapr.project.failure import build_failure
+
+
+@dataclass(frozen=True)
+class Outcome:
+    succeeded: bool
+    output: str
+
+
+@dataclass(frozen=True)
+class Runner:
+    root: Path
+    java_home: Path | None = None
+    cancel: Event | None = None
+
+    def command(self, title: str, program: str, wrapper: str) -> list[str]:
+        """The project's wrapper if it has one, else the installed program."""
+        if os.name == "nt":
+            if script := shutil.which(self.root / wrapper):
+                return [script]
+        elif (self.root / wrapper).is_file():
+            # Archives lose the executable bit.
+            return [*([] if os.access(self.root / wrapper, os.X_OK) else ["sh"]), str(self.root / wrapper)]
+        if installed := shutil.which(program):
+            return [installed]
+        raise UserError(
+            f"{self.root} is built with {title}, but it has no {wrapper} and {program} is not on PATH. "
+            f"Install {title}, or give the class path with --classpath."
+        )
+
+    def run(self, command: Sequence[str]) -> Outcome:
+        environment = os.environ | ({"JAVA_HOME": str(self.java_home)} if self.java_home else {})
+        # A file, because a pipe would stay open for as long as any daemon that the build starts.
+        with tempfile.TemporaryFile("w+", errors="replace") as log:
+            try:
+                process = subprocess.Popen(
+                    command, cwd=self.root, env=environment, stdin=subprocess.PIPE, stdout=log, stderr=log
+                )
+            except OSError as error:
+                raise UserError(
+                    f"{command[0]} cannot be started: {error.strerror}. Check that it runs in a terminal."
+                ) from error
+            with process:
+                self._wait(process)
+            log.seek(0)
+            return Outcome(process.returncode == 0, log.read())
+
+    def answer(self, title: str, retry: str, command: Sequence[str]) -> str:
+        """What the build writes to the file that the property `mutemapr.answer` names."""
+        with tempfile.TemporaryDirectory() as scratch:
+            file = Path(scratch, "answer.jsonl")
+            file.touch()
+            outcome = self.run([*command, f"-Dmutemapr.answer={file}"])
+            if not outcome.succeeded:
+                raise build_failure(title, retry, outcome.output)
+            return file.read_text("utf-8")
+
+    def stop_if_cancelled(self) -> None:
+        if self.cancel and self.cancel.is_set():
+            raise UserError("Cancelled while the build was running.")
+
+    def _wait(self, process: subprocess.Popen[bytes]) -> None:
+        try:
+            while process.returncode is None:
+                self.stop_if_cancelled()
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(timeout=0.1)
+        finally:
+            if process.poll() is None:
+                kill_tree(process.pid)
+
+
+def kill_tree(pid: int) -> None:
+    with contextlib.suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        for process in (*parent.children(recursive=True), parent):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
