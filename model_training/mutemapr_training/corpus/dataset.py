@@ -5,7 +5,9 @@ NAME.samples.parquet            the samples of one shard
 NAME.stubs.parquet              the project stubs that they refer to, each stored once
 """
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
@@ -88,6 +90,11 @@ def has_shard(folder: Path, shard: str) -> bool:
     return (folder / f"{shard}.samples.parquet").exists()
 
 
+def size(folder: Path, shard: str) -> int:
+    with _opened(folder / f"{shard}.samples.parquet") as file:
+        return int(file.metadata.num_rows)
+
+
 def read(folder: Path, shard: str | None = None) -> Iterator[Sample]:
     """The samples of one shard, or of all of them."""
     for name in [shard] if shard else shards(folder):
@@ -126,6 +133,13 @@ def write_library(folder: Path, stubs: Mapping[str, bytes]) -> None:
     _write_stubs(folder / LIBRARY, sorted(stubs.items()), compression_level=12)
 
 
+def write_record(path: Path, record: Mapping[str, object]) -> None:
+    """What a stage notes about its inputs, to tell later whether it may resume."""
+    partial = path.with_suffix(".partial")
+    partial.write_text(json.dumps(record, indent=1, sort_keys=True))
+    partial.replace(path)
+
+
 def snapshot_of(sample: Sample) -> Snapshot:
     """The sample's code-info table. The JDK's classes are loaded once in a process."""
     return Snapshot(sample.text, _index(sample.signatures, sample.signatures.library))
@@ -162,14 +176,20 @@ def _write_rows(path: Path, rows: list[dict[str, Any]], schema: pa.Schema, compr
 
 
 def _rows(path: Path) -> Iterator[dict[str, Any]]:
+    with _opened(path) as file:
+        for batch in file.iter_batches(batch_size=256, use_threads=False):
+            yield from batch.to_pylist()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[pq.ParquetFile]:
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             version = int((file.schema_arrow.metadata or {})[b"mutemapr.version"])
             if version > VERSION:
                 raise UserError(
-                    f"{path} has data set version {version}, and this MuTemAPR reads up to {VERSION}. Upgrade it."
+                    f"{path} has data set version {version}; this MuTemAPR reads {VERSION}. Upgrade it."
                 )
-            for batch in file.iter_batches(batch_size=256, use_threads=False):
-                yield from batch.to_pylist()
+            yield file
     except (OSError, KeyError, pa.ArrowException) as error:
         raise UserError(f"{path} is missing, damaged or not part of a data set: {error}") from error

@@ -1,0 +1,156 @@
+"""Finding the small bug fixes in a history. Git weeds out most commits before anything is parsed."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from mutemapr.java.source import spliced
+from mutemapr.java.syntax import parse
+from mutemapr_training.corpus import git
+from mutemapr_training.corpus.changes import Change, changes_between
+from mutemapr_training.corpus.dataset import Fault, Origin
+from mutemapr_training.corpus.messages import announces_fix, hints_at_fix, is_production
+from mutemapr_training.corpus.order import in_repair_order
+from mutemapr_training.corpus.text import bare, tokens, without_imports, words
+
+MAX_FILES = 3
+MAX_LINES = 30  # added and removed, comments included
+MAX_HINTED_LINES = 6
+MAX_FAULTS = 3
+MAX_HUNKS = 4
+MAX_FILE_BYTES = 100_000  # without comments and indentation
+
+_LOGGING = re.compile(
+    rb"\s*(?:if ?\(\w*log\w*\.is|\w*log\w*(?:\(\))?\.|System\.(?:out|err)\.)", re.IGNORECASE
+)
+
+
+class Candidate(NamedTuple):
+    commit: git.Commit
+    files: list[git.FileChange]
+    is_announced: bool  # as a fix, not only hinted at
+
+
+class Fix(NamedTuple):
+    path: str
+    origin: Origin
+    code: bytes
+    root: Node
+    member: Node
+    faults: tuple[Fault, ...]
+
+
+class _Revision(NamedTuple):
+    path: str
+    code: bytes
+    root: Node
+    changes: list[Change]
+
+
+class UnreadableFile(Exception):
+    """It is missing from the repository, too large, or not Java that the grammar knows."""
+
+
+def candidates(
+    folder: Path, history: Sequence[git.Commit], pattern: str | None, hinted: bool
+) -> list[Candidate]:
+    """The commits that announce a fix and modify a few lines in a few production files."""
+    announced = {commit.id for commit in history if announces_fix(commit.message, pattern)}
+    commits = [c for c in history if c.parent and (c.id in announced or (hinted and hints_at_fix(c.message)))]
+    found = []
+    for commit, changes in zip(commits, git.java_changes(folder, _steps(commits)), strict=False):
+        files = [change for change in changes if is_production(change.path)]
+        most = MAX_FILES if commit.id in announced else 1
+        if 0 < len(files) <= most and all(file.before and file.after for file in files):
+            found.append(Candidate(commit, files, commit.id in announced))
+    sizes = git.changed_lines(folder, _steps([candidate.commit for candidate in found]))
+    return [
+        candidate
+        for candidate, lines in zip(found, sizes, strict=False)
+        if 0
+        < sum(lines.get(file.path, 0) for file in candidate.files)
+        <= (MAX_LINES if candidate.is_announced else MAX_HINTED_LINES)
+    ]
+
+
+def fixes_in(candidate: Candidate, blobs: git.Blobs, rng: random.Random) -> Iterator[Fix]:
+    """The whole commit if it changes up to three statements of one member, else its lone hunks."""
+    revisions = [revision for file in candidate.files if (revision := _revision(file, blobs)).changes]
+    if candidate.is_announced and len(revisions) == 1:
+        path, code, root, changes = revisions[0]
+        member = changes[0].member
+        if member and len(changes) <= MAX_FAULTS and all(c.member == member and c.size <= 1 for c in changes):
+            yield Fix(
+                path, "commit", code, root, member, in_repair_order(member, list(map(_fault, changes)), rng)
+            )
+            return
+    hunks = list(_hunks(revisions))
+    if len(hunks) <= (MAX_HUNKS if candidate.is_announced else 1):  # more are a sweep rather than a fix
+        yield from hunks
+
+
+def parsed(source: bytes | None) -> tuple[bytes, Node]:
+    """A file's bare code and its tree."""
+    if (
+        source is None
+        or len(code := bare(source)) > MAX_FILE_BYTES
+        or (root := parse(code).root_node).has_error
+    ):
+        raise UnreadableFile
+    return code, root
+
+
+def _steps(commits: Sequence[git.Commit]) -> list[tuple[str, str]]:
+    return [(commit.parent, commit.id) for commit in commits]
+
+
+def _revision(file: git.FileChange, blobs: git.Blobs) -> _Revision:
+    assert file.before and file.after
+    (before, old), (after, new) = parsed(blobs(file.before)), parsed(blobs(file.after))
+    try:
+        changes = changes_between(old, new)
+    except RecursionError as error:
+        raise UnreadableFile from error
+    if not _same_code(spliced(before, [splice for change in changes for splice in change.splices]), after):
+        raise UnreadableFile
+    return _Revision(file.path, before, old, changes)
+
+
+def _same_code(one: bytes, other: bytes) -> bool:
+    """Catches a splice that glues two tokens together, as `x` for `(x)` in `return(x)` does."""
+    lines, other_lines = (Counter(without_imports(code).split(b"\n")) for code in (one, other))
+    differing = (b"\n".join(extra.elements()) for extra in (lines - other_lines, other_lines - lines))
+    left, right = (set(tokens(code)) - {b"{", b"}", b";"} for code in differing)
+    return left == right
+
+
+def _hunks(revisions: Sequence[_Revision]) -> Iterator[Fix]:
+    """Changes that are alone in their member and use nothing that the commit declares."""
+    declared: set[bytes] = set()
+    for _, code, _, changes in revisions:
+        if written := b" ".join(_written(change) for change in changes if not change.member):
+            declared |= words(written) - words(code)
+    for path, code, root, changes in revisions:
+        for change in changes:
+            member = change.member
+            if not member or change.size > 1 or words(_written(change)) & declared or _is_logging(change):
+                continue
+            if sum(member.start_byte <= other.splices[0].start < member.end_byte for other in changes) == 1:
+                yield Fix(path, "hunk", code, root, member, (_fault(change),))
+
+
+def _is_logging(change: Change) -> bool:
+    return bool(_LOGGING.match((change.statement.text or b"") if change.statement else _written(change)))
+
+
+def _written(change: Change) -> bytes:
+    return " ".join(splice.text for splice in change.splices).encode()
+
+
+def _fault(change: Change) -> Fault:
+    return Fault(change.statement.start_byte if change.statement else -1, change.splices)
