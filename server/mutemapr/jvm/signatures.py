@@ -1,0 +1,89 @@
+"""The classes of the JDK and of a class path, as Java source without bodies.
+
+Each jar is read once, into an archive in the user's cache that holds one stub for each top-level class.
+"""
+
+import contextlib
+import hashlib
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from mutemapr.errors import UserError
+from mutemapr.jvm.jdk import Jdk, find_jdk
+from mutemapr.jvm.worker import QUICK_START, Worker, WorkerLostError, worker_jar
+
+VERSION = 1
+
+
+class Stubs:
+    """A `TypeSource` that opens its archive on first use."""
+
+    def __init__(self, archive: Path) -> None:
+        self._path = archive
+
+    def find(self, top_level_name: str) -> bytes | None:
+        archive = self._archive
+        return archive.read(top_level_name) if archive and top_level_name in archive.NameToInfo else None
+
+    def names(self) -> list[str]:
+        return self._archive.namelist() if self._archive else []
+
+    @cached_property
+    def _archive(self) -> ZipFile | None:
+        try:
+            return ZipFile(self._path)
+        except (OSError, BadZipFile):
+            self._path.unlink(missing_ok=True)  # the next run writes it again
+            return None
+
+
+def library_sources(classpath: Sequence[Path] = (), java_home: Path | None = None) -> list[Stubs]:
+    """The JDK first. An entry that is missing or unreadable has no classes."""
+    jdk = find_jdk(java_home)
+    folder = user_cache_path("mutemapr") / f"signatures-{VERSION}"
+    archives = {jdk.home: folder / _archive_name(jdk.home, [jdk.java])}
+    for entry in classpath:
+        with contextlib.suppress(OSError):
+            if files := sorted(entry.rglob("*.class")) if entry.is_dir() else [entry]:
+                archives[entry.absolute()] = folder / _archive_name(entry.absolute(), files)
+    if not all(archive.exists() for archive in archives.values()):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(folder / "lock"):
+                _write(jdk, {entry: file for entry, file in archives.items() if not file.exists()}, folder)
+        except OSError as error:
+            raise UserError(f"Cannot write to the cache in {folder}: {error.strerror}.") from error
+    return [Stubs(archive) for archive in archives.values()]
+
+
+def _archive_name(entry: Path, files: Sequence[Path]) -> str:
+    stamps = [(str(file), (status := file.stat()).st_size, status.st_mtime_ns) for file in files]
+    return f"{_digest(str(entry))}-{_digest(repr(stamps))}.zip"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:20]
+
+
+def _write(jdk: Jdk, archives: dict[Path, Path], folder: Path) -> None:
+    if not archives:  # another process was quicker
+        return
+    command = [str(jdk.java), *QUICK_START, "-cp", str(worker_jar()), "mutemapr.signatures.Lister"]
+    with contextlib.closing(Worker(command, folder)) as lister:
+        for entry, archive in archives.items():
+            for outdated in folder.glob(f"{archive.name.partition('-')[0]}-*"):
+                with contextlib.suppress(OSError):
+                    outdated.unlink()
+            draft = archive.with_suffix(".draft")
+            lister.send({"entry": None if entry == jdk.home else entry, "archive": draft})
+            try:
+                lister.receive()
+            except WorkerLostError as error:
+                raise UserError(f"The classes in {entry} cannot be listed.\n{error}") from error
+            draft.replace(archive)

@@ -1,0 +1,74 @@
+"""A result as JSON and as a patch."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from mutemapr.repair.result import FileChange, Repair, Result
+from mutemapr.suggest.diff import unified_diff
+
+SCHEMA = 1
+
+
+def result_json(result: Result) -> dict[str, Any]:
+    root, stats = result.project.root, result.stats
+    return {
+        "schema": SCHEMA,
+        "status": result.status,
+        "failing_tests": list(result.failing_tests),
+        "flaky_tests": list(result.flaky_tests),
+        "suspicious": [
+            {"file": relative(each.path, root), "line": each.line, "score": round(each.score, 4)}
+            for each in result.suspicious
+        ],
+        "fixes": [_fix_json(fix, root) for fix in result.fixes],
+        "notes": list(result.notes),
+        "stats": {
+            "candidates": stats.candidates,
+            "compiled": stats.compiled,
+            "seconds": round(stats.seconds, 2),
+            "first_fix_seconds": stats.first_fix_seconds and round(stats.first_fix_seconds, 2),
+        },
+    }
+
+
+def error_json(message: str) -> dict[str, Any]:
+    return {"schema": SCHEMA, "status": "error", "message": message}
+
+
+def diff_of(fix: Repair, root: Path) -> str:
+    return "".join(_diff(change, root) for change in fix.changes)
+
+
+def patch_of(fix: Repair, root: Path) -> bytes:
+    """The diff with each file's lines in that file's encoding, since `git apply` compares bytes."""
+    parts = []
+    for change in fix.changes:
+        old_name, new_name, hunks = _diff(change, root).split("\n", 2)
+        parts += [os.fsencode(f"{old_name}\n{new_name}\n"), hunks.encode(change.encoding)]
+    return b"".join(parts)
+
+
+def relative(path: Path, root: Path) -> str:
+    return Path(os.path.relpath(path, root)).as_posix()
+
+
+def _diff(change: FileChange, root: Path) -> str:
+    return unified_diff(relative(change.path, root), change.before, change.after)
+
+
+def _fix_json(fix: Repair, root: Path) -> dict[str, Any]:
+    return {
+        "title": fix.title,
+        "score": float(f"{fix.score:.3g}"),
+        "verified": fix.verified,
+        "tests_run": fix.tests_run,
+        "turned_green": list(fix.turned_green),
+        "still_failing": list(fix.still_failing),
+        "warnings": list(fix.warnings),
+        "edits": [
+            {"file": relative(edit.path, root), "line": edit.line, "template": edit.template}
+            for edit in fix.edits
+        ],
+        "diff": diff_of(fix, root),
+    }

@@ -1,0 +1,71 @@
+"""What a repair found. Paths are absolute and lines count from 1."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from mutemapr.java.source import Splice, spliced
+from mutemapr.project.description import Project
+
+Status = Literal["repaired", "already-passing", "partial", "not-repaired"]
+
+
+@dataclass(frozen=True)
+class Suspect:
+    path: Path
+    line: int
+    score: float
+
+
+@dataclass(frozen=True)
+class PlacedEdit:
+    path: Path
+    line: int
+    template: str
+    title: str
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: Path
+    before: str
+    splices: tuple[Splice, ...]
+    encoding: str
+
+    @property
+    def after(self) -> str:
+        return spliced(self.before.encode(), self.splices).decode()
+
+
+@dataclass(frozen=True)
+class Repair:
+    title: str
+    score: float
+    verified: bool
+    tests_run: int
+    turned_green: tuple[str, ...]
+    still_failing: tuple[str, ...]
+    warnings: tuple[str, ...]
+    edits: tuple[PlacedEdit, ...]
+    changes: tuple[FileChange, ...]
+
+
+@dataclass
+class Stats:
+    candidates: int = 0
+    compiled: int = 0
+    seconds: float = 0
+    first_fix_seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    project: Project
+    status: Status
+    stats: Stats
+    failing_tests: tuple[str, ...] = ()
+    # Set aside, because they both passed and failed on the same code.
+    flaky_tests: tuple[str, ...] = ()
+    suspicious: tuple[Suspect, ...] = ()
+    fixes: tuple[Repair, ...] = ()
+    notes: tuple[str, ...] = ()
