@@ -12,6 +12,7 @@ BLOCKS = frozenset({"block", "constructor_body"})
 LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement", "do_statement"})
 TRIES = frozenset({"try_statement", "try_with_resources_statement"})
 CALLS = frozenset({"method_invocation", "object_creation_expression", "explicit_constructor_invocation"})
+FUNCTIONS = frozenset({"lambda_expression", "method_reference"})
 FIELDS = frozenset({"field_declaration", "constant_declaration"})
 CONSTRUCTORS = frozenset({"constructor_declaration", "compact_constructor_declaration"})
 CLASSES = frozenset(
@@ -77,7 +78,7 @@ def name_of(node: Node) -> str:
 
 
 def modifiers_of(declaration: Node) -> frozenset[str]:
-    first = declaration.child(0)
+    first = declaration.child(0) if declaration.child_count else None
     if first is None or first.type != "modifiers":
         return frozenset()
     return frozenset(modifier.type for modifier in first.children)
@@ -144,3 +145,34 @@ def unwrapped(node: Node) -> Node:
 def arguments_of(call: Node) -> list[Node]:
     arguments = call.child_by_field_name("arguments")
     return children(arguments) if arguments else []
+
+
+def is_delegation(statement: Node) -> bool:
+    """`this(...)` or `super(...)`. After other statements the grammar can only read it as a method call."""
+    if statement.type != "expression_statement":
+        return statement.type == "explicit_constructor_invocation"
+    call = children(statement)[0]
+    return call.type == "method_invocation" and name_of(call) in ("this", "super")
+
+
+def results_of(node: Node) -> list[Node]:
+    """The expressions that give a lambda, a `? :` or a switch expression its value."""
+    if node.type == "ternary_expression":
+        return [part(node, "consequence"), part(node, "alternative")]
+    body = part(node, "body")
+    is_lambda = node.type == "lambda_expression"
+    if is_lambda and body.type != "block":
+        return [body]
+    arms = [] if is_lambda else [children(case)[-1] for case in children(body) if case.type == "switch_rule"]
+    results = [children(arm)[0] for arm in arms if arm.type == "expression_statement"]
+    pending = [body]
+    while pending:
+        current = pending.pop()
+        kind = current.type
+        if kind == ("return_statement" if is_lambda else "yield_statement"):
+            results += children(current)
+        elif kind not in ("lambda_expression", "class_body") and (
+            kind != "switch_expression" or is_switch_statement(current)
+        ):
+            pending += reversed(current.named_children)
+    return results

@@ -112,7 +112,7 @@ LONG = Primitive("long")
 FLOAT = Primitive("float")
 DOUBLE = Primitive("double")
 VOID = Primitive("void")
-OBJECT = ClassType("java.lang.Object")
+OBJECT: ClassType = ClassType("java.lang.Object")
 STRING = ClassType("java.lang.String")
 
 _BOXES: dict[Type, Type] = {
