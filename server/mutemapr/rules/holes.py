@@ -56,7 +56,12 @@ class Hole:
     """The one answer to "what may come next?", for decoding, training and enumeration alike."""
 
     def __init__(
-        self, label: str, offer: Callable[[], Iterable[Action]], want: Type = UNKNOWN, *, is_open: bool = False
+        self,
+        label: str,
+        offer: Callable[[], Iterable[Action]],
+        want: Type = UNKNOWN,
+        *,
+        is_open: bool = False,
     ) -> None:
         self.label = label
         self.want = want

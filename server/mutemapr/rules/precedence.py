@@ -2,7 +2,9 @@
 
 from tree_sitter import Node
 
-ANY, TERNARY, OR, AND, BIT_OR, XOR, BIT_AND, EQUALITY, RELATION, SHIFT, SUM, PRODUCT, UNARY, PRIMARY = range(14)
+ANY, TERNARY, OR, AND, BIT_OR, XOR, BIT_AND, EQUALITY, RELATION, SHIFT, SUM, PRODUCT, UNARY, PRIMARY = range(
+    14
+)
 
 OF_OPERATOR = {
     operator: level

@@ -1,10 +1,11 @@
 """What a template consists of."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mutemapr.java.source import Splice
 from mutemapr.rules.holes import Action
+from mutemapr.rules.precedence import ANY
 from mutemapr.rules.rule import Rule
 from mutemapr.templates.place import Place
 
@@ -14,13 +15,15 @@ class Site(Action):
     """One way to apply a template: its parts replace the bytes from `start` to `end`.
 
     This one description serves to apply the edit, to recognise it in a real fix and to title it.
-    In the title, `{0}` and `{1}` are the code of the slots and `{subject}` is `subject`.
+    In the title, `{0}` and `{1}` are the code of the slots, `{subject}` is `subject`, and `{do}` is the last
+    slot's statement in words.
     """
 
     start: int = 0
     end: int = 0
     title: str = ""
     subject: str = ""
+    needs: int = ANY  # the precedence that its place requires, when `rest` continues its code
 
     def __post_init__(self) -> None:
         self.veto = self.veto or Rule.HOLES_CAN_BE_FILLED.unless(all(h.can_be_filled for h in self.holes))
@@ -45,3 +48,4 @@ class Edit:
     title: str
     line: int
     splices: tuple[Splice, ...]
+    actions: tuple[Action, ...] = field(default=(), compare=False, repr=False)  # the site, then its fillers

@@ -1,0 +1,3 @@
+from mutemapr_training.cli import main
+
+main()

@@ -1,0 +1,3 @@
+from mutemapr.cli.app import main
+
+main()

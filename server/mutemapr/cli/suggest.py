@@ -1,0 +1,96 @@
+"""mutemapr suggest"""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mutemapr.cli.program import printable
+from mutemapr.errors import UserError
+
+if TYPE_CHECKING:
+    from mutemapr.java.snapshot import Snapshot
+    from mutemapr.suggest.fix import Fix
+
+
+def suggest(
+    place: Annotated[str, typer.Argument(metavar="FILE[:LINE]", help="Without a line, the whole file.")],
+    top: Annotated[int, typer.Option(min=1, max=1000, help="How many fixes to show.")] = 5,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    model: Annotated[
+        Path | None, typer.Option(help="A model bundle.", show_default="the shipped one")
+    ] = None,
+    classpath: Annotated[
+        str | None, typer.Option(help="Libraries, as `java -cp` takes them.", show_default="the build's")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="The file's encoding.", show_default="the build's, else UTF-8")
+    ] = None,
+) -> None:
+    """Show ranked fixes for a line or a file, without running anything."""
+    from mutemapr.java.syntax import statements
+    from mutemapr.suggest.suggester import Suggester
+
+    file, line = _file_and_line(place)
+    snapshot = _open(file, classpath, encoding)
+    if line is not None and not 1 <= line <= (last := snapshot.line_of(max(0, len(snapshot.data) - 1))):
+        raise UserError(f"{file} has no line {line}: its lines are 1 to {last}.")
+    chosen = list(statements(snapshot.root)) if line is None else snapshot.statements_on(line)
+    path = Path(os.path.relpath(file)).as_posix()
+    fixes = [_described(fix, snapshot, path) for fix in Suggester(model).quick_fixes(snapshot, chosen, top)]
+    if as_json:
+        typer.echo(json.dumps({"schema": 1, "fixes": fixes}, indent=2))
+        return
+    for rank, fix in enumerate(fixes, 1):
+        typer.echo(printable(f"{rank}. {fix['title']} (untested)\n{fix['diff']}"))
+    if not fixes:
+        typer.echo(printable(f"No suggestions: {place} holds no statement that can be changed."), err=True)
+
+
+def _file_and_line(place: str) -> tuple[Path, int | None]:
+    file, _, line = place.rpartition(":")
+    return (Path(file), int(line)) if file and line.isdecimal() else (Path(place), None)
+
+
+def _open(file: Path, classpath: str | None, encoding: str | None) -> Snapshot:
+    from mutemapr.java.index import Index, SourceFolders, source_root
+    from mutemapr.java.snapshot import Snapshot
+    from mutemapr.java.source import read_source
+    from mutemapr.jvm.signatures import library_sources
+    from mutemapr.project.lookup import surroundings_of
+    from mutemapr.project.plain import expand_classpath
+
+    around = surroundings_of(file)
+    encoding = encoding or around.encoding
+    text = read_source(file, encoding)
+    libraries = around.classpath if classpath is None else expand_classpath(classpath, Path.cwd())
+    try:
+        known = library_sources(libraries, around.java_home)
+    except UserError as error:
+        typer.echo(printable(f"Going on without library types. {error}"), err=True)
+        known = []
+    try:
+        folders = SourceFolders([*around.source_roots, source_root(file, text)], encoding)
+        return Snapshot(text, Index([folders, *known]))
+    except UserError as error:
+        raise UserError(f"{file}: {error}") from error
+
+
+def _described(fix: Fix, snapshot: Snapshot, path: str) -> dict[str, object]:
+    from mutemapr.java.source import spliced
+    from mutemapr.suggest.diff import unified_diff
+
+    return {
+        "title": fix.title,
+        "score": round(fix.score, 6),
+        "verified": False,
+        "tests_run": 0,
+        "still_failing": [],
+        "warnings": [],
+        "edits": [{"file": path, "line": edit.line, "template": edit.template} for edit in fix.edits],
+        "diff": unified_diff(path, snapshot.data.decode(), spliced(snapshot.data, fix.splices).decode()),
+    }

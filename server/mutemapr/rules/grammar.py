@@ -1,0 +1,115 @@
+"""The typed grammar of new code. An expression is a head, continued left to right by tails.
+
+So each step knows the type of the code so far. No step is a dead end: any value can go on to a test,
+and any test to `? :` with branches of the wanted type.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from tree_sitter import Node
+
+from mutemapr.java.types import BOOLEAN, NULL, UNKNOWN, VOID, Answer, Type, is_reference
+from mutemapr.rules import heads, tails
+from mutemapr.rules.context import THROWABLE, fits_in_place
+from mutemapr.rules.holes import Hole
+from mutemapr.rules.rule import Rule
+from mutemapr.rules.stock import Stock
+from mutemapr.rules.wants import Standing, Want
+
+
+class Grammar:
+    """The holes of one scope. Each is made once, so its actions are listed once."""
+
+    def __init__(self, stock: Stock) -> None:
+        self.stock = stock
+        self.snapshot = stock.snapshot
+        self.scope = stock.scope
+        self.types = stock.snapshot.types
+        self._wants: dict[Hashable, Want] = {}
+        self._holes: dict[Hashable, Hole] = {}
+
+    def expression(self, want: Want) -> Hole:
+        if want not in self._holes:
+            self._holes[want] = Hole(want.label, partial(heads.actions, self, want), want.type, is_open=True)
+        return self._holes[want]
+
+    def tail(self, type: Type, want: Want, standing: Standing = Standing.VALUE) -> Hole:
+        if standing is Standing.CALL and not want.is_statement:
+            standing = Standing.VALUE
+        key = (type, want, standing)
+        if key not in self._holes:
+            offer = partial(tails.actions, self, type, want, standing)
+            self._holes[key] = Hole(
+                "statement-tail" if want.is_statement else "tail", offer, want.type, is_open=True
+            )
+        return self._holes[key]
+
+    def value(self, type: Type, label: str = "value", rule: Rule = Rule.VALUE_FITS) -> Hole:
+        return self._wanting(
+            (label, type, rule), type, lambda given: self.types.assignable(given, type), rule
+        )
+
+    def condition(self) -> Hole:
+        return self.value(BOOLEAN, "condition")
+
+    def argument(self, parameters: tuple[Type, ...]) -> Hole:
+        """An argument for whichever of these overloaded parameters it fits."""
+
+        def accepts(given: Type) -> Answer:
+            answers = [self.types.assignable(given, parameter) for parameter in parameters]
+            if given is NULL and answers.count(True) > 1:
+                return False
+            return True in answers or (None if None in answers else False)
+
+        typical = parameters[0] if len(parameters) == 1 else UNKNOWN
+        return self._wanting(("argument", parameters), typical, accepts, Rule.GENERATED_ARGUMENT_FITS)
+
+    def compared_with(self, left: Type, operator: str) -> Hole:
+        def accepts(right: Type) -> Answer:
+            return self.types.binary(operator, left, right) is not None
+
+        return self._wanting(("compared", left, operator), left, accepts, Rule.OPERANDS_FIT)
+
+    def castable_to(self, type: Type) -> Hole:
+        return self._wanting(
+            ("cast", type), UNKNOWN, lambda given: self.types.castable(given, type), Rule.VALUE_FITS
+        )
+
+    def exception(self) -> Hole:
+        def accepts(given: Type) -> Answer:
+            is_throwable = (
+                given is not NULL and is_reference(given) and self.types.assignable(given, THROWABLE)
+            )
+            return is_throwable and self.scope.handles(given)
+
+        return self._wanting(("exception",), THROWABLE, accepts, Rule.EXCEPTION_IS_HANDLED)
+
+    def effect(self) -> Hole:
+        """An expression that can stand as a statement."""
+        return self._wanting(("effect",), VOID, lambda _: True, Rule.IS_A_STATEMENT)
+
+    def in_place_of(self, expression: Node, rule: Rule, *, varies: bool = False) -> Want:
+        key = (expression.id, rule)
+        if key not in self._wants:
+            type = self.snapshot.type_of(expression)
+            typical = (
+                (self.snapshot.expected_type(expression) or UNKNOWN) if type in (NULL, UNKNOWN) else type
+            )
+            accepts = partial(fits_in_place, self.snapshot, expression)
+            typical = UNKNOWN if typical is VOID else typical
+            self._wants[key] = Want("replacement", typical, accepts, rule, varies=varies)
+        return self._wants[key]
+
+    def _wanting(
+        self,
+        key: tuple[str, *tuple[Hashable, ...]],
+        type: Type,
+        accepts: Callable[[Type], Answer],
+        rule: Rule,
+    ) -> Hole:
+        if key not in self._wants:
+            self._wants[key] = Want(key[0], type, accepts, rule)
+        return self.expression(self._wants[key])

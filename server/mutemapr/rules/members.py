@@ -1,0 +1,112 @@
+"""Calls and field accesses. Each argument is a hole of its parameter's type, which is rule 7."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from mutemapr.java.symbols import CONSTRUCTOR, Method, Variable
+from mutemapr.java.types import UNKNOWN, VOID, ClassType, Type
+from mutemapr.rules.calls import spread
+from mutemapr.rules.holes import Action, Part, Slot, SoFar
+from mutemapr.rules.rule import Rule
+from mutemapr.rules.wants import Standing, Want
+
+if TYPE_CHECKING:
+    from mutemapr.rules.grammar import Grammar
+
+_EXTRA_VARARGS = 3
+
+
+def of_value(grammar: Grammar, want: Want, type: Type) -> Iterator[Action]:
+    methods = grammar.scope.methods_of(type)
+    yield from calls(grammar, want, [m for m in _or_guessed(grammar, methods) if not m.is_static])
+    yield from _fields(
+        grammar, want, [each for each in grammar.scope.fields_of(type) or () if not each.is_static]
+    )
+
+
+def of_super(grammar: Grammar, want: Want) -> Iterator[Action]:
+    methods = _or_guessed(grammar, grammar.scope.super_methods)
+    return calls(
+        grammar, want, [method for method in methods if not method.is_static and not method.is_abstract]
+    )
+
+
+def of_class(grammar: Grammar, want: Want, type: Type) -> Iterator[Action]:
+    methods = grammar.scope.methods_of(type)
+    yield from calls(grammar, want, _or_guessed(grammar, methods and [m for m in methods if m.is_static]))
+    yield from _fields(
+        grammar, want, [each for each in grammar.scope.fields_of(type) or () if each.is_static]
+    )
+    literal = ClassType("java.lang.Class", (type,))
+    yield Action("class-literal", (SoFar(), ".class"), "class", literal, rest=grammar.tail(literal, want))
+
+
+def constructors(grammar: Grammar, want: Want, type: Type) -> Iterator[Action]:
+    known = grammar.scope.constructors_of(type)
+    guessed = [Method(CONSTRUCTOR, (UNKNOWN,) * arity, type) for arity in range(3)]
+    return calls(
+        grammar, want, [each._replace(result=type) for each in (guessed if known is None else known)]
+    )
+
+
+def diamond(grammar: Grammar, type: Type) -> str:
+    return "<>" if grammar.snapshot.types.is_generic(type) else ""
+
+
+def _or_guessed(grammar: Grammar, methods: Sequence[Method] | None) -> Sequence[Method]:
+    if methods is not None:
+        return methods
+    return [Method(name, (UNKNOWN,) * arity, UNKNOWN) for name, arity in grammar.stock.around.calls]
+
+
+def calls(
+    grammar: Grammar, want: Want, methods: Iterable[Method], has_receiver: bool = True
+) -> Iterator[Action]:
+    """Overloads that differ in their last parameter alone, like those of `append`, make one action."""
+    groups: dict[tuple[str, Type, tuple[Type, ...], int, Rule | None], list[Type]] = defaultdict(list)
+    for method in methods:
+        veto = grammar.stock.throwing_veto(method)
+        if not has_receiver and not grammar.scope.is_reachable(method):
+            veto = Rule.INSTANCE_AT_HAND
+        for parameters in _parameter_lists(method):
+            groups[method.name, method.result, parameters[:-1], len(parameters), veto] += parameters[-1:]
+    for (name, result, leading, arity, veto), lasts in groups.items():
+        parts: list[Part] = [SoFar()] if has_receiver else []
+        parts.append("(" if name == CONSTRUCTOR else f".{name}(" if has_receiver else f"{name}(")
+        for parameter in leading:
+            parts += (Slot(grammar.argument((parameter,))), ", ")
+        if arity:
+            parts.append(Slot(grammar.argument(tuple(dict.fromkeys(lasts)))))
+        yield Action(
+            "constructor" if name == CONSTRUCTOR else "method",
+            (*parts, ")"),
+            "" if name == CONSTRUCTOR else name,
+            result,
+            traits=(f"arity:{min(arity, 4)}", want.fit(result)),
+            veto=veto or want.dead_end(result, Standing.CALL),
+            rest=None if result is VOID else grammar.tail(result, want, Standing.CALL),
+        )
+
+
+def _parameter_lists(method: Method) -> Iterator[tuple[Type, ...]]:
+    yield method.parameters
+    if method.is_varargs:
+        fewest = len(method.parameters) - 1
+        yield from (spread(method, fewest + extra) or () for extra in range(_EXTRA_VARARGS + 1))
+
+
+def _fields(grammar: Grammar, want: Want, fields: Iterable[Variable]) -> Iterator[Action]:
+    for field in fields:
+        standing = Standing.VALUE if field.is_final else Standing.TARGET
+        yield Action(
+            "field",
+            (SoFar(), f".{field.name}"),
+            field.name,
+            field.type,
+            traits=(want.fit(field.type),),
+            veto=want.dead_end(field.type, standing),
+            rest=grammar.tail(field.type, want, standing),
+        )

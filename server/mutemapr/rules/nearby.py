@@ -1,0 +1,52 @@
+"""The code around a statement. Most of what a fix needs is written somewhere close by."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+from tree_sitter import Node
+
+from mutemapr.java.syntax import CLASS_BODIES, COMMENTS, children, member_of, text
+
+_NEIGHBOURS = 12  # members on either side, so that the cost does not grow with the file
+_REACH = 300  # syntax nodes on either side, for the same reason
+_TOKEN = re.compile(
+    r'''//[^\n]*|/\*.*?\*/|""".*?"""'''
+    r"""|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d(?:[eE][-+]\d|[\w.])*|[\w$]+)""",
+    re.DOTALL,
+)
+
+
+def members_around(member: Node) -> list[Node]:
+    """The member and its closest siblings, without the half-typed ones."""
+    siblings = children(member.parent) if member.parent else [member]
+    sound = [each for each in siblings if each == member or not each.has_error]
+    own = sound.index(member)
+    return sound[max(0, own - _NEIGHBOURS) : own + _NEIGHBOURS + 1]
+
+
+@lru_cache(maxsize=1024)
+def words_of(code: str) -> Counter[str]:
+    """How often each name and literal occurs. The result is shared: do not change it."""
+    return Counter(filter(None, _TOKEN.findall(code)))
+
+
+def words_around(node: Node) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for member in members_around(member_of(node)):
+        counts.update(words_of(text(member)))
+    return counts
+
+
+def nodes_around(statement: Node) -> list[Node]:
+    """The closest nodes of the statement's member, closest first. Nested classes are left out."""
+    before: list[Node] = []
+    after: list[Node] = []
+    pending = [member_of(statement)]
+    while pending and len(after) < _REACH:
+        node = pending.pop()
+        if node.type not in COMMENTS and node.type not in CLASS_BODIES and "annotation" not in node.type:
+            (before if node.start_byte < statement.start_byte else after).append(node)
+            pending += reversed(node.named_children)
+    ranked = [*enumerate(after), *enumerate(reversed(before[-_REACH:]))]
+    return [node for _, node in sorted(ranked, key=lambda pair: pair[0])]

@@ -1,0 +1,50 @@
+"""The simple statements that an edit may write."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from mutemapr.java.types import UNKNOWN, VOID
+from mutemapr.rules.flow import break_veto
+from mutemapr.rules.grammar import Grammar
+from mutemapr.rules.holes import Action, Slot
+from mutemapr.rules.rule import Rule
+
+
+def effect(grammar: Grammar, veto: Rule | None = None) -> Action:
+    return Action("statement:effect", (Slot(grammar.effect()), ";"), veto=veto)
+
+
+def returns(grammar: Grammar, veto: Rule | None = None) -> Iterator[Action]:
+    type = grammar.scope.return_type
+    veto = veto or Rule.JUMP_HAS_TARGET.unless(type is not None)
+    value = Slot(
+        grammar.value(
+            UNKNOWN if type in (None, VOID) else type or UNKNOWN, "returned", Rule.RETURNED_VALUE_FITS
+        )
+    )
+    yield Action(
+        "statement:return",
+        ("return;",),
+        veto=veto or Rule.RETURNED_VALUE_FITS.unless(type in (VOID, UNKNOWN)),
+    )
+    yield Action(
+        "statement:result",
+        ("return ", value, ";"),
+        veto=veto or Rule.RETURNED_VALUE_FITS.unless(type is not VOID),
+    )
+
+
+def exits(grammar: Grammar, veto: Rule | None = None) -> Iterator[Action]:
+    """The ways out of the method."""
+    yield from returns(grammar, veto)
+    yield Action("statement:throw", ("throw ", Slot(grammar.exception()), ";"), veto=veto)
+
+
+def loop_jumps(grammar: Grammar, statement: Node, veto: Rule | None = None) -> Iterator[Action]:
+    yield Action("statement:break", ("break;",), veto=veto or break_veto(grammar.snapshot, statement))
+    yield Action(
+        "statement:continue",
+        ("continue;",),
+        veto=veto or Rule.JUMP_HAS_TARGET.unless(grammar.scope.can_continue),
+    )

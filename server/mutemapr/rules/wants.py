@@ -1,0 +1,51 @@
+"""What the code in a hole has to be."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import cache
+
+from mutemapr.java.types import VOID, Answer, Primitive, Type
+from mutemapr.rules.rule import Rule
+
+
+class Standing(Enum):
+    """What the code so far can be, beside a value."""
+
+    VALUE = auto()
+    CALL = auto()  # a whole statement
+    TARGET = auto()  # assigned to
+    BLANK = auto()  # assigned to, and not read before that
+
+
+class Want:
+    """A test on the type of a finished expression, and the rule that a failure breaks."""
+
+    def __init__(
+        self, label: str, type: Type, accepts: Callable[[Type], Answer], rule: Rule, *, varies: bool = False
+    ) -> None:
+        self.label = label
+        self.type = type  # the typical answer
+        self.accepts = cache(accepts)
+        self.rule = rule
+        self.varies = varies  # a loop's condition: a constant would make code unreachable
+
+    @property
+    def is_statement(self) -> bool:
+        return self.type is VOID
+
+    def veto(self, type: Type) -> Rule | None:
+        return self.rule.unless(self.accepts(type))
+
+    def dead_end(self, type: Type, standing: Standing) -> Rule | None:
+        """The veto on code that can neither end here nor go on."""
+        if self.is_statement:
+            return Rule.IS_A_STATEMENT.unless(
+                standing is not Standing.VALUE or not isinstance(type, Primitive)
+            )
+        return self.rule.unless(type is not VOID)
+
+    def fit(self, type: Type) -> str:
+        """The trait that tells the model whether an expression of this type could end here."""
+        if type is self.type:
+            return "fit:exact"
+        return {True: "fit:yes", False: "fit:no", None: "fit:unknown"}[self.accepts(type)]

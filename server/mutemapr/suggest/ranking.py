@@ -1,0 +1,65 @@
+"""Scores edits and statements, with the model and the frequency prior together."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import log
+from pathlib import Path
+
+import numpy as np
+from tree_sitter import Node
+
+from mutemapr.java.snapshot import Snapshot
+from mutemapr.java.syntax import member_of, statements
+from mutemapr.model.bundle import SHIPPED, Bundle
+from mutemapr.model.prior import Prior
+from mutemapr.model.search import LogProbabilities, Scorer, search
+from mutemapr.model.session import Model
+from mutemapr.templates.derivation import Derivation
+from mutemapr.templates.template import Edit
+
+# The prior keeps within reach what the model is wrongly sure against, and actions newer than the bundle.
+_PRIOR_SHARE = 0.15
+
+
+class Ranker:
+    def __init__(self, model: Path | None = None, prior_only: bool = False) -> None:
+        untrained = model is None and not (SHIPPED / "manifest.json").exists()
+        self._model = None if prior_only or untrained else Model(model)
+        self._prior = Prior({} if untrained else Bundle.open(model).tables()[1])
+        self.device = self._model.device if self._model else "cpu"
+        self.fault_scores = lru_cache(maxsize=8)(self._fault_scores)
+
+    def scorer(self, snapshot: Snapshot, statement: Node, later_faults: Sequence[Node] = ()) -> Scorer:
+        prior = self._prior.scorer(snapshot, statement)
+        return (
+            _Mixture(self._model.scorer(snapshot, statement, later_faults), prior) if self._model else prior
+        )
+
+    def edits(
+        self, snapshot: Snapshot, statement: Node, later_faults: Sequence[Node] = (), masked: bool = True
+    ) -> Iterator[tuple[float, Edit]]:
+        """Distinct edits with their log probabilities, best first. Nothing is computed before it is asked for."""
+        scorer = self.scorer(snapshot, statement, later_faults)
+        yield from search(Derivation.start(snapshot, statement), scorer, masked)
+
+    def fault_score(self, snapshot: Snapshot, statement: Node) -> float:
+        """How likely it is to be the faulty statement of its member."""
+        return self.fault_scores(snapshot, member_of(statement)).get(statement.start_byte, 0.0)
+
+    def _fault_scores(self, snapshot: Snapshot, member: Node) -> dict[int, float]:
+        if self._model:
+            return self._model.fault_scores(snapshot, member)
+        starts = [each.start_byte for each in statements(member)]
+        return {start: 1 / len(starts) for start in starts}
+
+
+class _Mixture:
+    def __init__(self, model: Scorer, prior: Scorer) -> None:
+        self._model, self._prior = model, prior
+
+    def log_probabilities(self, derivations: Sequence[Derivation], masked: bool) -> list[LogProbabilities]:
+        learnt, counted = (each.log_probabilities(derivations, masked) for each in (self._model, self._prior))
+        return [
+            np.logaddexp(one + log(1 - _PRIOR_SHARE), other + log(_PRIOR_SHARE))
+            for one, other in zip(learnt, counted, strict=True)
+        ]

@@ -1,0 +1,81 @@
+"""The few fixes that are shown for a statement when no test has run."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from math import exp
+
+from tree_sitter import Node
+
+from mutemapr.java.snapshot import Snapshot
+from mutemapr.java.source import spliced
+from mutemapr.java.syntax import member_of
+from mutemapr.model.search import completions
+from mutemapr.suggest.fix import Fix
+from mutemapr.suggest.links import linked_fix
+from mutemapr.suggest.ranking import Ranker
+from mutemapr.suggest.siblings import Twin, twins_of
+from mutemapr.templates.derivation import Derivation
+from mutemapr.templates.identity import identity_of
+
+_SPARE_EDITS = 2  # decoded beyond those shown, since further derivations of one may lift it
+_REPEATED_FIXES = 2  # of the best ones are also offered at the statement's siblings
+_STATEMENTS_PER_FIX = 4
+
+
+class Suggester(Ranker):
+    def quick_fixes(self, snapshot: Snapshot, statements: Sequence[Node], top: int = 5) -> list[Fix]:
+        """Best first. Several statements share the probability by how suspicious each is."""
+        weights = {
+            each: 1.0 if len(statements) == 1 else self._suspicion(snapshot, each) for each in statements
+        }
+        total = sum(weights.values()) or 1.0
+        chosen = sorted(weights, key=weights.__getitem__, reverse=True)[: top * _STATEMENTS_PER_FIX]
+        fixes = [
+            replace(fix, score=fix.score * weights[statement] / total)
+            for statement in chosen
+            for fix in self._fixes_at(snapshot, statement, top)
+        ]
+        return list(islice(_distinct(snapshot, sorted(fixes, key=lambda fix: -fix.score)), top))
+
+    def _suspicion(self, snapshot: Snapshot, statement: Node) -> float:
+        """Every statement of the file is as likely as any other until the model has compared its member's."""
+        return self.fault_score(snapshot, statement) * len(self.fault_scores(snapshot, member_of(statement)))
+
+    def _fixes_at(self, snapshot: Snapshot, statement: Node, top: int) -> list[Fix]:
+        singles = self._single_fixes(snapshot, statement, top)
+        twins = twins_of(snapshot, statement)
+        repeated = [_at_twins(fix, twins) for fix in singles[:_REPEATED_FIXES]]
+        linked = linked_fix(self, snapshot, statement)
+        return [*singles, *filter(None, repeated), *([linked[1]] if linked else [])]
+
+    def _single_fixes(self, snapshot: Snapshot, statement: Node, top: int) -> list[Fix]:
+        """Derivations of the same text add up."""
+        start = Derivation.start(snapshot, statement)
+        identity = identity_of(start.place)
+        unchanged = identity(())
+        fixes: dict[int, Fix] = {}
+        for log_probability, edit in completions(start, self.scorer(snapshot, statement)):
+            if (key := identity(edit.splices)) != unchanged:
+                known = fixes.get(key) or Fix.of(0, edit)
+                fixes[key] = replace(known, score=known.score + exp(log_probability))
+            if len(fixes) == top + _SPARE_EDITS:
+                break
+        return sorted(fixes.values(), key=lambda fix: -fix.score)[:top]
+
+
+def _at_twins(single: Fix, twins: Sequence[Twin]) -> Fix | None:
+    fix = single
+    for twin in twins:
+        if edit := twin.repeat(single.edits[0]):
+            fix = fix.joined(edit, min(fix.score, single.score * twin.likeness / 2)) or fix
+    return None if fix is single else fix
+
+
+def _distinct(snapshot: Snapshot, fixes: Sequence[Fix]) -> Iterator[Fix]:
+    """Two statements can give the same text, as an insertion between them does."""
+    seen = set()
+    for fix in fixes:
+        if (changed := spliced(snapshot.data, fix.splices)) not in seen:
+            seen.add(changed)
+            yield fix

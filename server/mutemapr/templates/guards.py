@@ -1,0 +1,247 @@
+"""Templates that check something first: they wrap the statement in an `if`, or put one before it."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from tree_sitter import Node
+
+from mutemapr.java.syntax import BLOCKS, arguments_of, children, name_of, part, text, unwrapped
+from mutemapr.java.types import NULL, UNKNOWN, ClassType, is_integral, is_reference
+from mutemapr.rules import statements
+from mutemapr.rules.flow import last_use, skipping_veto
+from mutemapr.rules.grammar import Grammar
+from mutemapr.rules.heads import traits_of
+from mutemapr.rules.holes import Action, Hole, Part, Slot
+from mutemapr.rules.precedence import PRIMARY, RELATION, SHIFT, precedence_of
+from mutemapr.rules.rule import Rule
+from mutemapr.rules.stock import is_copyable, one_line
+from mutemapr.templates.place import Place, user_of
+from mutemapr.templates.sites import choice, only, operand, site
+from mutemapr.templates.statements import deletions, unwrappings
+from mutemapr.templates.template import Site, Sites, Template
+
+_NULLABLE = ("method_invocation", "field_access", "array_access")
+_SIZE_OF = {
+    "get": "size()",
+    "set": "size()",
+    "remove": "size()",
+    "charAt": "length()",
+    "substring": "length()",
+}
+
+
+def _extents(place: Place) -> dict[str, list[Node]]:
+    """What an `if` around the statement may hold. A declaration takes its uses along."""
+    following = place.siblings[place.siblings.index(place.statement) :]
+
+    def closed(count: int) -> int:
+        reach = max(last_use(place.snapshot, each) for each in following[:count])
+        needed = sum(each.start_byte < reach for each in following)
+        return closed(needed) if needed > count else count
+
+    least = closed(1)
+    rest = len(following) - (not place.snapshot.flow.completes_normally(following[-1]))
+    counts = {rest: "rest"} if rest > least else {}
+    if least + 1 < rest:
+        counts[closed(least + 1)] = "next"
+    return {name: following[:count] for count, name in {least: "alone", **counts}.items()}
+
+
+def _wrapped(
+    place: Place,
+    node: Node,
+    condition: Sequence[Part],
+    title: str,
+    veto: Rule | None = None,
+    subject: str = "",
+) -> Iterator[Site]:
+    layout = place.layout
+    for name, held in place.memo(_extents).items() if place.is_free else ():
+        block = layout.block(("if (", *condition, ")"), [layout.code(held[0], held[-1])])
+        what = "this" if len(held) == 1 else f"these {len(held)} statements"
+        rewrite, reason = layout.replace(block, held[-1]), veto or skipping_veto(place.snapshot, held)
+        yield site(place, f"wrap-{name}", node, rewrite, f"Run {what} only when {title}", reason, subject)
+
+
+def _guard(
+    place: Place, condition: Sequence[Part], body: Sequence[Part], title: str, veto: Rule | None = None
+) -> Site:
+    rewrite = place.layout.before(place.layout.block(("if (", *condition, ")"), body))
+    return site(place, "guard-before", place.statement, rewrite, title, veto)
+
+
+def _nullables(place: Place) -> Slot:
+    return Slot(Hole("nullable", partial(_nullable_actions, place)), RELATION)
+
+
+def _nullable_actions(place: Place) -> Iterator[Action]:
+    """What the statement uses, and then every other variable."""
+    stock = place.grammar.stock
+    used: dict[str, Node] = {}
+    for node in place.values:
+        if node.type == "identifier" or (node.type in _NULLABLE and is_copyable(node)):
+            used.setdefault(one_line(text(node)), node)
+    for code, node in used.items():
+        type = place.snapshot.type_of(node)
+        veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(type)) or stock.copying_veto(node)
+        label = "variable" if node.type == "identifier" else "copy"
+        yield Action(
+            label, (code,), code, type, node, (f"in:{user_of(node).type}",), veto, None, precedence_of(node)
+        )
+    for variable in place.grammar.scope.variables:
+        if variable.name not in used:
+            veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(variable.type)) or stock.reading_veto(
+                variable
+            )
+            yield Action(
+                "variable", (variable.name,), variable.name, variable.type, None, traits_of(variable), veto
+            )
+
+
+def cast_checks(place: Place) -> Iterator[Site]:
+    for cast in place.of_type("cast_expression"):
+        value, type = unwrapped(part(cast, "value")), place.snapshot.resolve(part(cast, "type"))
+        is_testable = type is UNKNOWN or isinstance(type, ClassType)
+        veto = Rule.OPERANDS_FIT.unless(is_testable and is_reference(place.snapshot.type_of(value)))
+        if is_copyable(value) and value.type not in ("lambda_expression", "method_reference"):
+            test = f"{operand(value, RELATION)} instanceof {text(part(cast, 'type')).partition('<')[0]}"
+            yield from _wrapped(
+                place, cast, [test], "{subject}", veto or place.grammar.stock.copying_veto(value), test
+            )
+
+
+def non_null_wraps(place: Place) -> Iterator[Site]:
+    return _wrapped(place, place.statement, (place.memo(_nullables), " != null"), "{0} is not null")
+
+
+def _null_guard(place: Place, body: Part, title: str, veto: Rule | None = None) -> Iterator[Site]:
+    if place.is_free:
+        yield _guard(place, (place.memo(_nullables), " == null"), [body], title, veto)
+
+
+def null_returns(place: Place) -> Iterator[Site]:
+    body = choice("exit", partial(statements.returns, place.grammar))
+    return _null_guard(place, body, "{do} when {0} is null")
+
+
+def null_defaults(place: Place) -> Iterator[Site]:
+    grammar = place.grammar
+    for variable in grammar.scope.variables if place.is_free else ():
+        node = next((each for each in place.values if text(each) == variable.name), None)
+        if node is not None:
+            veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(variable.type))
+            veto = veto or grammar.stock.reading_veto(variable) or grammar.stock.writing_veto(variable)
+            body = (f"{variable.name} = ", Slot(grammar.value(variable.type, "assigned")), ";")
+            rewrite = place.layout.before(place.layout.block([f"if ({variable.name} == null)"], body))
+            yield site(place, "guard-before", node, rewrite, "Use {0} when {subject} is null", veto)
+
+
+def null_continues(place: Place) -> Iterator[Site]:
+    veto = Rule.JUMP_HAS_TARGET.unless(place.grammar.scope.can_continue)
+    return _null_guard(place, "continue;", "Skip to the next round when {0} is null", veto)
+
+
+def null_throws(place: Place) -> Iterator[Site]:
+    if place.is_free:
+        body = ("throw ", Slot(place.grammar.exception()), ";")
+        yield _guard(place, (place.memo(_nullables), " == null"), body, "Throw {1} when {0} is null")
+
+
+def _range_checks(place: Place, access: Node, holder: Node, index: Node, size: str) -> Iterator[Site]:
+    stock = place.grammar.stock
+    index = unwrapped(index)
+    if is_copyable(access) and place.snapshot.type_of(index) is not NULL:
+        veto = Rule.OPERANDS_FIT.unless(is_integral(place.snapshot.type_of(index)))
+        veto = veto or stock.copying_veto(holder) or stock.copying_veto(index)
+        below = f"{operand(index, SHIFT)} < {operand(holder, PRIMARY)}.{size}"
+        for bounds, test in (("upper", below), ("both", f"{operand(index, SHIFT)} >= 0 && {below}")):
+            for each in _wrapped(place, access, [test], "{subject}", veto, test):
+                each.traits = (f"bounds:{bounds}",)
+                yield each
+
+
+def array_range_checks(place: Place) -> Iterator[Site]:
+    for access in place.of_type("array_access"):
+        yield from _range_checks(place, access, part(access, "array"), part(access, "index"), "length")
+
+
+def list_range_checks(place: Place) -> Iterator[Site]:
+    for call in place.of_type("method_invocation"):
+        holder, arguments, size = (
+            call.child_by_field_name("object"),
+            arguments_of(call),
+            _SIZE_OF.get(name_of(call)),
+        )
+        if holder and arguments and size and not place.snapshot.type_named_by(holder):
+            methods = place.grammar.scope.methods_of(place.snapshot.type_of(holder))
+            if methods is None or any(f"{each.name}()" == size and not each.parameters for each in methods):
+                yield from _range_checks(place, call, holder, arguments[0], size)
+
+
+def condition_wraps(place: Place) -> Iterator[Site]:
+    return _wrapped(place, place.statement, [Slot(place.grammar.condition())], "{0}")
+
+
+def any_guards(place: Place) -> Iterator[Site]:
+    def bodies(grammar: Grammar) -> Iterator[Action]:
+        yield from statements.exits(grammar)
+        yield from statements.loop_jumps(grammar, place.statement)
+        yield statements.effect(grammar)
+
+    def guard(grammar: Grammar) -> tuple[Part, ...]:
+        return place.layout.block(
+            ("if (", Slot(grammar.condition()), ")"), [choice("guarded", partial(bodies, grammar))]
+        )
+
+    if place.is_free:
+        yield site(
+            place,
+            "guard-before",
+            place.statement,
+            place.layout.before(guard(place.grammar)),
+            "{do} when {0}",
+        )
+        # Elsewhere, after this statement is before the next one.
+        if place.siblings[-1] == place.statement:
+            veto = Rule.CODE_IS_REACHABLE.unless(place.snapshot.flow.completes_normally(place.statement))
+            rewrite = place.layout.after(guard(place.grammar_after))
+            yield site(place, "guard-after", place.statement, rewrite, "{do} afterwards when {0}", veto)
+
+
+def _is_if(condition: str, body: str = "") -> Callable[[Site], object]:
+    """Picks the sites at an `if` without `else` whose condition and single statement match these patterns."""
+
+    def matches(site: Site) -> object:
+        node = site.node
+        if node is None or node.type != "if_statement" or node.child_by_field_name("alternative"):
+            return False
+        branch = part(node, "consequence")
+        held = children(branch) if branch.type in BLOCKS else [branch]
+        has_body = not body or (len(held) == 1 and re.match(body, text(held[0])))
+        return has_body and re.fullmatch(condition, one_line(text(unwrapped(part(node, "condition")))))
+
+    return matches
+
+
+def _unwrap(condition: str) -> Sites:
+    return only(unwrappings, _is_if(condition))
+
+
+def _drop(condition: str, body: str) -> Sites:
+    return only(deletions, _is_if(condition, body))
+
+
+_IS_NULL = r"[^&|]+ == null"
+TEMPLATES = (
+    Template(1, "ICC1", cast_checks, _unwrap(r"[^&|]+ instanceof [\w.]+")),
+    Template(2, "INPC1", non_null_wraps, _unwrap(r"[^&|]+ != null")),
+    Template(3, "INPC2", null_returns, _drop(_IS_NULL, r"return\b")),
+    Template(4, "INPC3", null_defaults, _drop(_IS_NULL, r"\w+ = ")),
+    Template(5, "INPC4", null_continues, _drop(_IS_NULL, "continue;")),
+    Template(6, "INPC5", null_throws, _drop(_IS_NULL, r"throw\b")),
+    Template(7, "IRC1", array_range_checks, _unwrap(r".+ < .+\.length")),
+    Template(8, "IRC2", list_range_checks, _unwrap(r".+ < .+\.(size|length)\(\)")),
+    Template(12, "IMS4", condition_wraps, _unwrap(r"(?![^&|]+ != null$).+")),
+    Template(37, "IGS1", any_guards, _drop(rf"(?!{_IS_NULL}$).+", r".")),
+)

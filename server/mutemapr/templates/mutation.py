@@ -1,0 +1,76 @@
+"""Runs templates in reverse, to plant faults whose fixes are known."""
+
+from dataclasses import dataclass
+from random import Random
+
+from tree_sitter import Node
+
+from mutemapr.java.snapshot import Snapshot
+from mutemapr.java.source import Splice
+from mutemapr.rules.holes import Action, Hole
+from mutemapr.rules.stock import Neighbourhood
+from mutemapr.templates.catalogue import BY_NAME
+from mutemapr.templates.derivation import Derivation
+from mutemapr.templates.place import Place
+from mutemapr.templates.recognition import recognise_near
+from mutemapr.templates.rendering import render
+
+_ATTEMPTS = 2
+_MOST_ACTIONS = 8
+_ODDS_OF_ENDING = 6
+_NEAR_MISSES = {"slip:next", "slip:previous", "slip:double", "slip:tenfold", "slip:negative"}
+_FITS = {"fit:no": 0.01, "fit:unknown": 0.2}
+
+
+@dataclass(frozen=True)
+class Mutation:
+    template: str
+    splices: tuple[Splice, ...]  # from the clean text to the faulty one
+    snapshot: Snapshot  # faulty
+    statement: Node  # in the faulty snapshot
+    fix: Derivation
+    undo: tuple[Splice, ...]  # from the faulty text to the clean one
+
+
+def mutate(snapshot: Snapshot, statement: Node, template: str, rng: Random) -> Mutation | None:
+    """A fault at this statement that the template mends under the mask; None if none was found."""
+    reverse = BY_NAME[template].reverse
+    place = Place(snapshot, statement)
+    sites = [site for site in reverse(place) if site.veto is None] if reverse else []
+    for site in rng.sample(sites, min(_ATTEMPTS, len(sites))):
+        actions = _filled(site, place.around, rng)
+        edit = render(place, template, actions) if actions else None
+        if edit is not None and len(edit.splices) == 1:
+            (splice,) = edit.splices
+            faulty = snapshot.edited(edit.splices)
+            clean = snapshot.data[splice.start : splice.end].decode()
+            undo = (Splice(splice.start, splice.start + len(splice.text.encode()), clean),)
+            if found := recognise_near(faulty, undo, templates=[template]):
+                return Mutation(template, edit.splices, faulty, *found, undo)
+    return None
+
+
+def _filled(site: Action, around: Neighbourhood, rng: Random) -> list[Action] | None:
+    actions, pending = [site], site.holes
+    while pending:
+        if len(actions) == _MOST_ACTIONS or not pending[0].legal:
+            return None
+        actions.append(_draw(pending[0], around, rng))
+        pending = actions[-1].holes + pending[1:]
+    return actions
+
+
+def _draw(hole: Hole, around: Neighbourhood, rng: Random) -> Action:
+    """As a slip of the mind would: something short, of the right type, that is written close by."""
+    legal = hole.legal
+    ending = next((action for action in legal if action.label == "end"), None)
+    if ending and rng.randrange(_ODDS_OF_ENDING + 1):
+        return ending
+
+    def weight(action: Action) -> float:
+        familiar = min(around.own_words[action.name], 4) + min(around.words[action.name], 4) / 4
+        fit = min((_FITS.get(trait, 1.0) for trait in action.traits), default=1.0)
+        is_close = action.node is not None or not _NEAR_MISSES.isdisjoint(action.traits)
+        return fit * (familiar + (1.0 if is_close else 0.03))
+
+    return rng.choices(legal, [weight(action) for action in legal])[0]

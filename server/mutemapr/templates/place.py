@@ -1,0 +1,163 @@
+"""A suspicious statement, with what the templates need to know about it."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import TypeVar, cast
+
+from tree_sitter import Node
+
+from mutemapr.java.scope import Scope
+from mutemapr.java.snapshot import Snapshot
+from mutemapr.java.syntax import FIELDS, LOOPS, children, is_statement, is_switch_statement
+from mutemapr.rules.flow import siblings_of
+from mutemapr.rules.grammar import Grammar
+from mutemapr.rules.precedence import operator_of
+from mutemapr.rules.stock import Neighbourhood, Stock
+from mutemapr.templates.layout import Layout
+
+# A generated statement can have thousands of parts, each a site for a dozen templates.
+_EXPRESSION_LIMIT = 120
+_EXPRESSION_BYTES = 2000
+
+_EXPRESSIONS = {"identifier", "this", "true", "false", "method_invocation", "field_access", "array_access"}
+_EXPRESSIONS |= {"method_reference"}
+_HOLDERS = {"argument_list", "variable_declarator", "array_initializer", "dimensions_expr", "resource"}
+_HOLDERS |= {"resource_specification", "parenthesized_expression", "local_variable_declaration"}
+_NAMING_FIELDS = ("name", "field", "parameters")
+
+T = TypeVar("T")
+
+
+class Place:
+    def __init__(self, snapshot: Snapshot, statement: Node) -> None:
+        self.snapshot = snapshot
+        self.statement = statement
+        self.around = Neighbourhood(snapshot, statement)
+        self._grammars: dict[Scope, Grammar] = {}
+        self._memos: dict[object, object] = {}
+
+    def memo(self, compute: Callable[["Place"], T]) -> T:
+        """For what several templates need to know about one place."""
+        if compute not in self._memos:
+            self._memos[compute] = compute(self)
+        return cast(T, self._memos[compute])
+
+    def grammar_at(self, node: Node) -> Grammar:
+        return self._grammar_of(self.snapshot.scope_at(node))
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return self.grammar_at(self.statement)
+
+    @cached_property
+    def grammar_after(self) -> Grammar:
+        return self._grammar_of(self.snapshot.scope_after(self.statement))
+
+    def _grammar_of(self, scope: Scope) -> Grammar:
+        if scope not in self._grammars:
+            self._grammars[scope] = Grammar(Stock(self.around, scope))
+        return self._grammars[scope]
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.snapshot.data, self.statement)
+
+    @cached_property
+    def siblings(self) -> list[Node]:
+        return siblings_of(self.statement)
+
+    @cached_property
+    def is_free(self) -> bool:
+        """Whether other statements may come before it, around it or instead of it."""
+        parent = self.statement.parent
+        if parent is None or parent.type == "labeled_statement" or self.statement.type in FIELDS:
+            return False
+        if parent.type == "switch_rule":
+            return bool(parent.parent and parent.parent.parent and is_switch_statement(parent.parent.parent))
+        return self.statement.type != "explicit_constructor_invocation"
+
+    @cached_property
+    def expressions(self) -> list[Node]:
+        """Its own expressions, outermost first: not those of the statements inside it."""
+        return list(islice(self._find_expressions(), _EXPRESSION_LIMIT))
+
+    @cached_property
+    def values(self) -> list[Node]:
+        """The expressions that are read, and not assigned to or run for their effect."""
+        return [each for each in self.expressions if not is_target(each) and not is_effect(each)]
+
+    def of_type(self, *kinds: str) -> list[Node]:
+        return [each for each in self.expressions if each.type in kinds]
+
+    def _find_expressions(self) -> Iterator[Node]:
+        if self.statement.has_error and self.statement.type not in LOOPS | {"if_statement"}:
+            return
+        pending = [] if self.statement.type in ("break_statement", "continue_statement") else [self.statement]
+        while pending:
+            node = pending.pop()
+            if node != self.statement and node.type not in _HOLDERS:
+                if is_statement(node) or not _is_expression(node) or self.snapshot.type_named_by(node):
+                    continue
+                if node.end_byte - node.start_byte <= _EXPRESSION_BYTES and not node.has_error:
+                    yield node
+            elif node != self.statement and is_statement(node):
+                continue
+            names = [node.child_by_field_name(field) for field in _NAMING_FIELDS]
+            inner = children(node)[:1] if node.type == "method_reference" else children(node)
+            pending += [child for child in reversed(inner) if child not in names]
+
+
+def _is_expression(node: Node) -> bool:
+    return node.type in _EXPRESSIONS or node.type.endswith(("_expression", "_literal"))
+
+
+def is_literal(node: Node) -> bool:
+    return node.type in ("true", "false") or (node.type.endswith("_literal") and node.type != "class_literal")
+
+
+def with_parentheses(expression: Node) -> Node:
+    """The expression with the parentheses that group it. Those of `if (...)` and the like are not its own."""
+    while (parent := expression.parent) and parent.type == "parenthesized_expression":
+        owner = parent.parent
+        is_header = owner and owner.type in ("if_statement", "while_statement", "do_statement")
+        if is_header or (owner and owner.type in ("switch_expression", "synchronized_statement")):
+            break
+        expression = parent
+    return expression
+
+
+def user_of(expression: Node) -> Node:
+    """The closest node around it that is no mere parenthesis."""
+    parent = expression.parent
+    assert parent is not None
+    return user_of(parent) if parent.type == "parenthesized_expression" else parent
+
+
+def is_target(expression: Node) -> bool:
+    user = user_of(expression)
+    if user.type == "assignment_expression":
+        return user.child_by_field_name("left") == with_parentheses(expression)
+    return user.type == "update_expression"
+
+
+def is_effect(expression: Node) -> bool:
+    user = user_of(expression)
+    if user.type == "for_statement":
+        return user.child_by_field_name("condition") != with_parentheses(expression)
+    if user.type == "expression_statement" and (rule := user.parent) and rule.type == "switch_rule":
+        return bool(rule.parent and rule.parent.parent and is_switch_statement(rule.parent.parent))
+    return user.type == "expression_statement"
+
+
+def is_condition(expression: Node) -> bool:
+    """A test that steers control, or a part of one."""
+    user = user_of(expression)
+    if operator_of(user) in ("&&", "||", "!"):
+        return True
+    tested = user.child_by_field_name("condition")
+    return (
+        user.type != "switch_expression"
+        and tested is not None
+        and tested.start_byte <= expression.start_byte < tested.end_byte
+    )

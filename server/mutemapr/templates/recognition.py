@@ -1,0 +1,203 @@
+"""Finds the derivation of a real fix, by parsing the fixed code with the same grammar that decoding uses."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property, reduce
+
+from tree_sitter import Node
+
+from mutemapr.java.snapshot import Snapshot
+from mutemapr.java.source import Splice, spliced
+from mutemapr.java.syntax import is_statement, member_of
+from mutemapr.rules.holes import Action, Hole, Slot
+from mutemapr.templates.catalogue import BY_NAME, FREE_REWRITE
+from mutemapr.templates.derivation import MAX_ACTIONS, Derivation
+from mutemapr.templates.template import Site
+from mutemapr.templates.tokens import common_length, located_tokens, shape, tokens
+
+_READINGS = 8  # kept for each stretch of tokens, which is ambiguous without its parentheses
+_TRIES = 24  # readings compared by tree
+
+Actions = tuple[Action, ...]
+
+
+def recognise(
+    snapshot: Snapshot,
+    statement: Node,
+    splices: Sequence[Splice],
+    masked: bool = True,
+    templates: Collection[str] = BY_NAME,
+) -> Derivation | None:
+    """The shortest derivation, which is that of the most specific template. Layout and imports do not count."""
+    return _Change(snapshot, statement, splices).derivation(
+        Derivation.start(snapshot, statement), masked, templates
+    )
+
+
+def recognise_near(
+    snapshot: Snapshot, splices: Sequence[Splice], masked: bool = True, templates: Collection[str] = BY_NAME
+) -> tuple[Node, Derivation] | None:
+    """Also finds the statement. An insertion goes with the one after it, if there is one."""
+    last = max(splices)
+    anchor = snapshot.root.descendant_for_byte_range(last.start, last.start)
+    change = _Change(snapshot, snapshot.statement_at(last.start) or anchor or snapshot.root, splices)
+    for statement in change.statements():
+        if found := change.derivation(Derivation.start(snapshot, statement), masked, templates):
+            return statement, found
+    return None
+
+
+def recognise_fix(
+    snapshot: Snapshot,
+    offset: int,
+    splices: Sequence[Splice],
+    masked: bool = True,
+    templates: Collection[str] = BY_NAME,
+) -> tuple[Node, Derivation] | None:
+    """At the statement that starts at `offset` if that works, else at one near the change."""
+    statement = snapshot.statement_at(offset) if offset >= 0 else None
+    if statement is not None and (found := recognise(snapshot, statement, splices, masked, templates)):
+        return statement, found
+    return recognise_near(snapshot, splices, masked, templates)
+
+
+class _Change:
+    """A member before and after a fix."""
+
+    def __init__(self, snapshot: Snapshot, node: Node, splices: Sequence[Splice]) -> None:
+        self._snapshot = snapshot
+        member = member_of(node)
+        own = [each for each in splices if each.end >= member.start_byte and each.start <= member.end_byte]
+        self._start = min([member.start_byte, *(each.start for each in own)])
+        self._end = max([member.end_byte, *(each.end for each in own)])
+        self._fixed = self._applied(own)
+        self._before, self._offsets = located_tokens(snapshot.data, self._start, self._end)
+        self._after = located_tokens(self._fixed, 0, len(self._fixed))[0]
+        self._head = common_length(self._before, self._after)
+        self._tail = common_length(self._before[::-1], self._after[::-1])
+        self._touched = [each.start for each in own]
+
+    def statements(self) -> list[Node]:
+        """Those at either end of the change, and then those around them."""
+        last = len(self._before) - self._tail
+        ends = [
+            i
+            for i in (min(self._head, last), self._head, self._head - 1, last - 1)
+            if 0 <= i < len(self._before)
+        ]
+        offsets = self._touched if self._before == self._after else [self._offsets[i] for i in ends]
+        found = list(filter(None, map(self._snapshot.statement_at, offsets)))
+        for node in list(found):
+            outer = node.parent
+            while outer is not None and not is_statement(outer):
+                outer = outer.parent
+            found += [outer] if outer else []
+        return list(dict.fromkeys(found))
+
+    def derivation(self, start: Derivation, masked: bool, templates: Collection[str]) -> Derivation | None:
+        assert start.hole is not None
+        parser = _Parser(self._after, masked)
+        offered = [each for each in start.hole.choices(masked) if each.name in templates]
+        for is_free in (False, True):
+            group = [each for each in offered if (each.name == FREE_REWRITE) == is_free]
+            readings = sorted(
+                (found for template in group for found in self._readings(template, parser)), key=len
+            )
+            for actions in readings[:_TRIES]:
+                derivation = reduce(Derivation.then, actions, start)
+                if (
+                    len(actions) <= MAX_ACTIONS
+                    and (edit := derivation.edit())
+                    and self._is_made_by(edit.splices[-1])
+                ):
+                    return derivation
+        return None
+
+    def _readings(self, template: Action, parser: "_Parser") -> Iterator[Actions]:
+        for site in template.rest.choices(parser.masked) if template.rest else ():
+            assert isinstance(site, Site)
+            first = bisect_left(self._offsets, site.start)
+            following = len(self._before) - bisect_left(self._offsets, site.end)
+            if first <= self._head and following <= self._tail:
+                wanted_end = len(self._after) - following
+                yield from (
+                    (template, *found) for found, end in parser.read(site, first) if end == wanted_end
+                )
+
+    def _is_made_by(self, splice: Splice) -> bool:
+        return (
+            self._start <= splice.start
+            and splice.end <= self._end
+            and shape(self._applied([splice])) == self._shape
+        )
+
+    @cached_property
+    def _shape(self) -> list[bytes]:
+        return shape(self._fixed)
+
+    def _applied(self, splices: Sequence[Splice]) -> bytes:
+        shifted = (Splice(each.start - self._start, each.end - self._start, each.text) for each in splices)
+        return spliced(self._snapshot.data[self._start : self._end], shifted)
+
+
+class _Parser:
+    """Lists the action sequences that write the tokens from a position on, each with the position after it."""
+
+    def __init__(self, target: list[bytes], masked: bool) -> None:
+        self.masked = masked
+        self._target = target
+        self._known: dict[tuple[Hole, int], list[tuple[Actions, int]]] = {}
+        self._depth = 0
+
+    def read(self, action: Action, position: int) -> list[tuple[Actions, int]]:
+        found: list[tuple[Actions, int]] = [((action,), position)]
+        for part in (*action.parts, *([Slot(action.rest)] if action.rest else [])):
+            if isinstance(part, str):
+                words = tokens(part)
+                found = [
+                    (done, at + len(words))
+                    for done, at in found
+                    if self._target[at : at + len(words)] == words
+                ]
+            elif isinstance(part, Slot):
+                found = [
+                    ((*done, *more), end)
+                    for done, at in found
+                    for more, end in self._fill(part.hole, at)
+                    if len(done) + len(more) < MAX_ACTIONS
+                ]
+            if not found:
+                break
+        return found
+
+    def _fill(self, hole: Hole, position: int) -> list[tuple[Actions, int]]:
+        if self._depth > MAX_ACTIONS:
+            return []
+        if (hole, position) not in self._known:
+            self._depth += 1
+            upcoming = self._target[position : position + 2]
+            by_end: dict[int, list[Actions]] = {}
+            for action in hole.choices(self.masked):
+                if _may_start(action, upcoming):
+                    for actions, end in self.read(action, position):
+                        by_end.setdefault(end, []).append(actions)
+            self._depth -= 1
+            self._known[hole, position] = [
+                (actions, end)
+                for end, found in by_end.items()
+                for actions in sorted(found, key=len)[:_READINGS]
+            ]
+        return self._known[hole, position]
+
+
+def _may_start(action: Action, upcoming: list[bytes]) -> bool:
+    for part in action.parts:
+        if isinstance(part, str):
+            words = tokens(part)[:2]
+            return words == upcoming[: len(words)]
+        if isinstance(part, Slot):
+            break
+    # A cast has no token of its own, and listing its types for nothing is slow.
+    return action.label != "cast" or (
+        len(upcoming) == 2 and upcoming[0][:1].isalpha() and upcoming[1] not in b",;."
+    )
