@@ -54,7 +54,7 @@ function itemFor(fix: Fix): vscode.QuickPickItem & { fix: Fix } {
   const proof = fix.verified
     ? `Passes ${counted(fix.tests_run, "test")}`
     : `Partial, ${counted(fix.still_failing.length, "test")} still failing`;
-  const green = fix.turns_green.map((test) => test.replace(/^[^#]*\./, ""));
+  const green = fix.turned_green.map((test) => test.replace(/^[^#]*\./, ""));
   return {
     fix,
     label: `$(${fix.verified ? "pass" : "warning"}) ${literal(fix.title)}`,

@@ -12,7 +12,7 @@ export interface Fix {
   title: string;
   verified: boolean;
   tests_run: number;
-  turns_green: string[];
+  turned_green: string[];
   still_failing: string[];
   warnings: string[];
   edits: { file: string; line: number }[];

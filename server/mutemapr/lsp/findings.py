@@ -1,0 +1,84 @@
+"""What a repair found, as the editor shows it: diagnostics, and the edits of its fixes."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from lsprotocol import types
+
+from mutemapr.errors import UserError
+from mutemapr.lsp.declared_tests import declared_tests
+from mutemapr.lsp.documents import Documents
+from mutemapr.lsp.notices import counted
+from mutemapr.project.description import Project
+from mutemapr.repair.result import Repair, Result
+
+# Besides the lines that a verified fix changes.
+_SUSPICIOUS_LINES = 3
+_LINKED_TESTS = 10
+_TEST_NAME = re.compile(r"[\w.$]*(#[\w$]+)?")
+
+
+@dataclass(frozen=True)
+class Mark:
+    uri: str
+    diagnostic: types.Diagnostic
+    # The verified fixes that change this line, best first.
+    fixes: tuple[Repair, ...]
+
+
+def marks_of(result: Result, documents: Documents) -> dict[tuple[Path, int], Mark]:
+    """By file and line."""
+    verified = [fix for fix in result.fixes if fix.verified]
+    places = [place for fix in verified for place in _places(fix)]
+    places += [(suspect.path, suspect.line) for suspect in result.suspicious[:_SUSPICIOUS_LINES]]
+    links = [
+        link for test in result.failing_tests[:_LINKED_TESTS] if (link := _link(test, result, documents))
+    ]
+    failing = counted(len(result.failing_tests), "failing test")
+    marks = {}
+    for path, line in dict.fromkeys(places):
+        if document := documents.current(path):
+            fixes = tuple(fix for fix in verified if (path, line) in _places(fix))
+            diagnostic = types.Diagnostic(
+                range=document.text.range(*document.text.code_on(line - 1)),
+                message=f"A fix here repairs {failing}." if fixes else f"Possible cause of {failing}.",
+                severity=types.DiagnosticSeverity.Warning if fixes else types.DiagnosticSeverity.Information,
+                source="MuTemAPR",
+                related_information=links,
+            )
+            marks[path, line] = Mark(document.uri, diagnostic, fixes)
+    return marks
+
+
+def edit_of(fix: Repair, documents: Documents) -> types.WorkspaceEdit:
+    changes = []
+    for change in fix.changes:
+        repaired = documents.file_text(change.before)
+        document = documents.current(change.path)
+        if not (document and document.text.reads_as(repaired)):
+            raise UserError(f"{change.path.name} has changed since this fix was found. Repair again.")
+        changes.append((document, repaired, change.splices))
+    return documents.edit(changes)
+
+
+def source_roots(project: Project) -> list[Path]:
+    return [root for module in project.modules for root in (*module.test.roots, *module.main.roots)]
+
+
+def _places(fix: Repair) -> list[tuple[Path, int]]:
+    return [(edit.path, edit.line) for edit in fix.edits]
+
+
+def _link(test: str, result: Result, documents: Documents) -> types.DiagnosticRelatedInformation | None:
+    """Points at the test's method; at its class if the method is inherited."""
+    method = match.group() if (match := _TEST_NAME.match(test)) else test
+    owner = method.partition("#")[0]
+    file = owner.partition("$")[0].replace(".", "/") + ".java"
+    for root in source_roots(result.project):
+        if document := documents.current(root / file):
+            spans = {each.name: (each.start, each.end) for each in declared_tests(document.text.data)}
+            start, end = spans.get(method) or spans.get(owner) or document.text.code_on(0)
+            location = types.Location(document.uri, document.text.range(start, end))
+            return types.DiagnosticRelatedInformation(location, f"{test} fails")
+    return None

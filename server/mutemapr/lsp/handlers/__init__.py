@@ -1,0 +1,1 @@
+"""One file for each request, and one for each family of notifications."""

@@ -1,0 +1,64 @@
+"""workspace/executeCommand: mutemapr.repair."""
+
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from mutemapr.errors import UserError
+from mutemapr.lsp.documents import path_of
+from mutemapr.lsp.findings import edit_of
+from mutemapr.lsp.notices import progress, warn
+from mutemapr.lsp.projects import root_of
+from mutemapr.lsp.session import Session
+from mutemapr.repair.report import error_json, result_json
+from mutemapr.repair.result import Repair
+
+COMMAND = "mutemapr.repair"
+
+
+async def repair(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
+    path, tests, apply = _arguments(params.arguments or ())
+    settings = await session.configuration.settings_for(path)
+    if not settings.trusted:
+        return error_json("A repair runs the project's build and tests, so it needs a trusted workspace.")
+    try:
+        async with progress(session, "Repairing", params.work_done_token, cancellable=True) as report:
+            result = await session.repairs.run(root_of(path, settings), settings, tests, report)
+    except UserError as error:
+        return error_json(str(error))
+    session.projects.descriptions_changed()
+
+    answer = result_json(result)
+    session.offered = {str(uuid.uuid4()): fix for fix in result.fixes}
+    for key, fix_json in zip(session.offered, answer["fixes"], strict=True):
+        fix_json["id"] = key
+    if apply:
+        best = next((fix for fix in result.fixes if fix.verified), None)
+        answer["applied"] = best is not None and await _apply(session, best)
+    return answer
+
+
+async def _apply(session: Session, fix: Repair) -> bool:
+    try:
+        edit = edit_of(fix, session.documents)
+    except UserError as error:
+        warn(session, str(error))
+        return False
+    response = await session.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, fix.title))
+    return response.applied
+
+
+def _arguments(arguments: Sequence[Any]) -> tuple[Path, list[str], bool]:
+    match arguments:
+        case [{"uri": str(uri), **rest}] if path := path_of(uri):
+            tests, apply = rest.get("tests") or [], rest.get("apply") or False
+            if isinstance(tests, list) and all(isinstance(t, str) for t in tests) and isinstance(apply, bool):
+                return path, tests, apply
+    raise JsonRpcInvalidParams(
+        f'{COMMAND} takes one argument, {{"uri": "file:...", "tests": ["CartTest"], "apply": false}}, '
+        "of which only uri is required."
+    )

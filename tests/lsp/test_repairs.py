@@ -1,0 +1,236 @@
+"""Repairs of the example through a real server process, with Maven, javac and JUnit behind it."""
+
+import re
+import shutil
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.lsp.client import AUTOMATIC, Editor, Refused
+
+BUGGY, FIXED = "subtotal > DISCOUNT_THRESHOLD", "subtotal >= DISCOUNT_THRESHOLD"
+FAILING = "shop.CartTest#discountAtThreshold"
+CANCELLED, FAILED = -32800, -32803
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    """With the bug in Cart.java alone, which is saved as some Windows editors do."""
+    example = Path(__file__).parents[2] / "examples" / "shop"
+    folder = tmp_path_factory.mktemp("repairs") / "my shöp"
+    shutil.copytree(example, folder, ignore=shutil.ignore_patterns("target"))
+    shipping, cart = source(folder, "Shipping"), source(folder, "Cart")
+    shipping.write_text(shipping.read_text().replace("+ weight *", "+ extraWeight *"))
+    text = cart.read_text().replace(f"if ({BUGGY}", f"/* 😀 */ if ({BUGGY}")
+    cart.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def warm_editor(shop):
+    with Editor(shop) as editor:
+        yield editor
+
+
+@pytest.fixture
+def editor(warm_editor, shop):
+    """Leaves the files, the buffers and the settings as they were."""
+    saved = {file: file.read_bytes() for file in shop.glob("src/**/*.java")}
+    warm_editor.notifications.clear()
+    yield warm_editor
+    warm_editor.configure({})
+    for uri in list(warm_editor.texts):
+        warm_editor.close(uri)
+    for file, data in saved.items():
+        if file.read_bytes() != data:
+            file.write_bytes(data)
+            warm_editor.report_change(file)
+
+
+def source(shop, name):
+    return shop / "src" / ("test" if name.endswith("Test") else "main") / "java" / "shop" / f"{name}.java"
+
+
+def resolve(editor, fix):
+    return editor.request("codeAction/resolve", title="", data={"id": fix["id"]})["edit"]
+
+
+def has_diagnostics(editor):
+    return any(editor.diagnostics.values())
+
+
+def descendants(editor):
+    return psutil.Process(editor.process.pid).children(recursive=True)
+
+
+def start_and_wait(editor, shop):
+    """Returns once the repair process has spoken."""
+    editor.notifications.clear()
+    request = editor.start_repair(shop)
+    editor.wait_until(lambda: editor.progress_messages("repair"))
+    return request
+
+
+def slow_down_tests(editor, shop):
+    uri = editor.open(source(shop, "CartTest"))
+    editor.type(uri, "CostsNothing() {", "CostsNothing() throws Exception { Thread.sleep(600_000);")
+    return uri
+
+
+def test_a_repair_leaves_diagnostics_and_verified_actions_until_the_code_changes(editor, shop):
+    saved = source(shop, "Cart").read_bytes()
+    uri = editor.open(source(shop, "Cart"))
+    report = editor.repair(source(shop, "Cart"))
+    best = report["fixes"][0]
+    assert (report["status"], report["failing_tests"]) == ("repaired", [FAILING])
+    assert best["verified"]
+    assert best["turned_green"] == [FAILING]
+    assert editor.progress_messages("repair")
+    assert source(shop, "Cart").read_bytes() == saved
+
+    row = best["edits"][0]["line"] - 1
+    [diagnostic] = [each for each in editor.diagnostics[uri] if each["range"]["start"]["line"] == row]
+    [link] = diagnostic["relatedInformation"]
+    assert link["location"]["uri"] == source(shop, "CartTest").as_uri()
+    lines = source(shop, "CartTest").read_text().splitlines()
+    assert "void discountAtThreshold" in lines[link["location"]["range"]["start"]["line"]]
+
+    actions = editor.actions(uri, diagnostic["range"]["start"], triggerKind=AUTOMATIC)
+    assert actions[0]["title"] == f"{best['title']} (passes {best['tests_run']} tests)"
+    assert actions[0]["diagnostics"] == [diagnostic]
+    assert actions[0]["edit"] == resolve(editor, best)
+    assert len({editor.preview(action["edit"])[uri] for action in actions}) == len(actions) == 5
+    for action in actions:
+        assert bool(action.get("isPreferred")) != action["title"].endswith("(untested)")
+    repaired = [editor.preview(resolve(editor, fix))[uri] for fix in report["fixes"]]
+    assert editor.texts[uri].replace(BUGGY, FIXED) in repaired
+
+    editor.type(uri, "public class", "public final class")
+    editor.wait_until(lambda: not has_diagnostics(editor))
+    assert editor.actions(uri, BUGGY, triggerKind=AUTOMATIC) == []
+    assert not any(action.get("isPreferred") for action in editor.actions(uri, BUGGY))
+    with pytest.raises(Refused, match=r"Cart\.java has changed") as refusal:
+        resolve(editor, best)
+    assert refusal.value.code == FAILED
+
+
+def test_a_fix_is_applied_to_a_closed_file_and_the_unsaved_result_passes(editor, shop):
+    assert editor.repair(shop, apply=True)["applied"]
+    assert list(editor.texts) == [source(shop, "Cart").as_uri()]
+    assert BUGGY in source(shop, "Cart").read_text(encoding="utf-8")
+    workers = descendants(editor)
+    report = editor.repair(shop, apply=True)
+    assert (report["status"], report["applied"]) == ("already-passing", False)
+    assert not has_diagnostics(editor)
+    assert any(worker.name().startswith("java") for worker in set(workers) & set(descendants(editor)))
+
+
+def test_a_lens_repairs_its_own_test_only(editor, shop):
+    lenses = editor.lenses(editor.open(source(shop, "CartTest")))
+    command = next(lens["command"] for lens in lenses if "emptyCart" in str(lens))
+    report = editor.request("workspace/executeCommand", **command)
+    assert report["status"] == "already-passing"
+
+
+def test_a_change_on_disk_ends_the_findings(editor, shop):
+    editor.repair(shop)
+    editor.report_change(shop / ".gradle")
+    editor.report_change(shop / "target" / "generated-sources" / "Generated.java")
+    editor.report_change(source(shop, "Item"))  # late news of a change before the repair
+    editor.lenses("untitled:none")
+    assert has_diagnostics(editor)
+    source(shop, "Item").write_text(source(shop, "Item").read_text() + "\n")
+    editor.report_change(source(shop, "Item"))
+    editor.wait_until(lambda: not has_diagnostics(editor))
+
+
+def test_a_fix_for_text_that_was_typed_over_during_the_repair_is_not_applied(editor, shop):
+    uri = editor.open(source(shop, "Cart"))
+    request = editor.start_repair(shop, apply=True)
+    editor.wait_until(lambda: editor.progress_messages("repair"))
+    editor.type(uri, "public class", "public final class")
+    report = editor.result(request)
+    assert (report["status"], report["applied"]) == ("repaired", False)
+    assert "Cart.java has changed" in editor.messages()[-1]
+    assert not has_diagnostics(editor)
+
+
+def test_code_that_does_not_compile_is_an_error_that_names_the_place(editor, shop):
+    editor.type(editor.open(source(shop, "Cart")), "return this;", "return that;")
+    report = editor.repair(shop)
+    assert report["status"] == "error"
+    assert re.search(r"Cart\.java:14", report["message"])
+
+
+def test_saving_repairs_in_the_background_if_the_setting_is_on(editor, shop):
+    uri = editor.open(source(shop, "Cart"))
+    editor.configure({"repair": {"onSave": True}})
+    editor.type(uri, "public class", "public final class")
+    editor.save(uri)
+    editor.wait_for_progress("Testing")
+    editor.apply(editor.actions(uri, BUGGY, triggerKind=AUTOMATIC)[0]["edit"])
+    editor.save(uri)
+    editor.wait_for_progress("Testing", times=2)
+    assert not has_diagnostics(editor)
+
+    editor.type(uri, "sum += item.price()", "sum -= item.price()")
+    editor.save(uri)
+    editor.wait_for_progress("Testing", times=3)
+    assert editor.actions(uri, "sum -=", triggerKind=AUTOMATIC)[0]["isPreferred"]
+
+
+@pytest.mark.parametrize("through", ["request", "progress"])
+def test_quick_fixes_are_served_during_a_repair_which_can_be_cancelled(editor, shop, through):
+    slow = slow_down_tests(editor, shop)
+    request = start_and_wait(editor, shop)
+    assert editor.actions(editor.open(source(shop, "Cart")), BUGGY)
+    assert not editor.has_answered(request)
+    if through == "request":
+        editor.notify("$/cancelRequest", id=request)
+    else:
+        editor.notify("window/workDoneProgress/cancel", token="repair")
+    with pytest.raises(Refused) as refusal:
+        editor.result(request)
+    assert refusal.value.code == CANCELLED
+    editor.close(slow)
+    assert editor.repair(shop, tests=["ShippingTest"])["status"] == "already-passing"
+
+
+def test_a_repair_process_that_dies_is_reported_and_replaced_and_an_idle_one_ends(editor, shop):
+    slow = slow_down_tests(editor, shop)
+    request = start_and_wait(editor, shop)
+    next(each for each in descendants(editor) if "mutemapr.lsp.repair_child" in each.cmdline()).kill()
+    assert "repair process ended" in editor.result(request)["message"]
+
+    editor.close(slow)
+    editor.configure({"repair": {"keepWarm": 1}})
+    assert editor.repair(shop, tests=["ShippingTest"])["status"] == "already-passing"
+    assert_all_end(descendants(editor))
+
+
+def test_no_process_outlives_a_server_that_is_killed(shop):
+    with Editor(shop) as editor:
+        editor.repair(shop, tests=["ShippingTest"])
+        workers = descendants(editor)
+        editor.process.kill()
+        editor.process.wait()
+        assert_all_end(workers)
+
+
+def assert_all_end(processes):
+    assert processes
+    _, alive = psutil.wait_procs(processes, timeout=30)
+    assert not alive
+
+
+def test_an_untrusted_workspace_runs_no_build(tmp_path, shop):
+    copy = shutil.copytree(shop, tmp_path / "shop")
+    (copy / "mvnw").write_text(f"touch '{tmp_path / 'ran'}'\n")
+    with Editor(copy, settings={"repair": {"onSave": True}}, trusted=False) as editor:
+        uri = editor.open(source(copy, "Cart"))
+        editor.save(uri)
+        assert editor.actions(uri, BUGGY)
+        assert "trusted workspace" in editor.repair(copy)["message"]
+        assert editor.lenses(editor.open(source(copy, "CartTest"))) == []
+    assert not (tmp_path / "ran").exists()
