@@ -3,20 +3,20 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tree_sitter import Node
+from tree_sitter import Node, Parser, Range
 
 from mutemapr.java.source import spliced
-from mutemapr.java.syntax import parse
+from mutemapr.java.syntax import JAVA
 from mutemapr_training.corpus import git
 from mutemapr_training.corpus.changes import Change, changes_between
 from mutemapr_training.corpus.dataset import Fault, Origin
 from mutemapr_training.corpus.messages import announces_fix, hints_at_fix, is_production
 from mutemapr_training.corpus.order import in_repair_order
-from mutemapr_training.corpus.text import bare, tokens, without_imports, words
+from mutemapr_training.corpus.text import Body, around, bare, bodies, tokens, without_imports, words
 
 MAX_FILES = 3
 MAX_LINES = 30  # added and removed, comments included
@@ -94,15 +94,29 @@ def fixes_in(candidate: Candidate, blobs: git.Blobs, rng: random.Random) -> Iter
         yield from hunks
 
 
-def parsed(source: bytes | None) -> tuple[bytes, Node]:
-    """A file's bare code and its tree."""
-    if (
-        source is None
-        or len(code := bare(source)) > MAX_FILE_BYTES
-        or (root := parse(code).root_node).has_error
-    ):
+def code_of(source: bytes | None) -> bytes:
+    if source is None or len(code := bare(source)) > MAX_FILE_BYTES:
         raise UnreadableFile
-    return code, root
+    return code
+
+
+def parsed(code: bytes, left_out: Iterable[Body] = ()) -> Node:
+    """The bodies that are left out have their text but no statements."""
+    ranges = [Range((0, 0), (0, 0), start, end) for start, end in around(left_out, len(code))]
+    root = Parser(JAVA, included_ranges=ranges).parse(code).root_node
+    if root.has_error:
+        raise UnreadableFile
+    return root
+
+
+def _parsed_where_they_differ(*versions: bytes) -> list[Node]:
+    """Parsing is most of the work of mining, and a small fix leaves nearly every method as it was."""
+    found = [{body: code[body.header : body.end] for body in bodies(code)} for code in versions]
+    before, after = (Counter(texts.values()) for texts in found)
+    return [
+        parsed(code, [body for body, text in texts.items() if before[text] == after[text]])
+        for code, texts in zip(versions, found, strict=True)
+    ]
 
 
 def _steps(commits: Sequence[git.Commit]) -> list[tuple[str, str]]:
@@ -111,7 +125,8 @@ def _steps(commits: Sequence[git.Commit]) -> list[tuple[str, str]]:
 
 def _revision(file: git.FileChange, blobs: git.Blobs) -> _Revision:
     assert file.before and file.after
-    (before, old), (after, new) = parsed(blobs(file.before)), parsed(blobs(file.after))
+    before, after = code_of(blobs(file.before)), code_of(blobs(file.after))
+    old, new = _parsed_where_they_differ(before, after)
     try:
         changes = changes_between(old, new)
     except RecursionError as error:

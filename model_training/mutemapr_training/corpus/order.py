@@ -26,6 +26,8 @@ class _Place(NamedTuple):
 
 def in_repair_order(member: Node, faults: Sequence[Fault], rng: random.Random) -> tuple[Fault, ...]:
     """Takes the faults in source order. Unrelated ones come out in random order."""
+    if len(faults) == 1:
+        return tuple(faults)
     by_start = {statement.start_byte: statement for statement in statements(member)}
     places = [_place(fault, by_start.get(fault.statement)) for fault in faults]
     waiting = list(range(len(faults)))

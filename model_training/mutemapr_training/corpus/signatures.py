@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from tree_sitter import Node
@@ -12,7 +13,7 @@ from mutemapr_training.corpus import git
 from mutemapr_training.corpus.dataset import Signatures
 from mutemapr_training.corpus.messages import is_production
 from mutemapr_training.corpus.stub import stub_of
-from mutemapr_training.corpus.text import bare, without_imports, words
+from mutemapr_training.corpus.text import bare, without_bodies, without_imports, words
 
 MAX_STUBS = 80
 MAX_SOURCE_BYTES = 300_000
@@ -60,6 +61,12 @@ class _Outline:
     def reached_through(self, used: set[bytes]) -> list[bytes]:
         members = sorted(used & self.by_member.keys())
         return self.supertypes + [name for member in members for name in self.by_member[member]]
+
+
+@lru_cache(maxsize=4096)
+def _outline(code: bytes) -> _Outline | None:
+    stub = stub_of(parse(code).root_node)
+    return _Outline(stub, imports_from=stub) if stub.strip() else None
 
 
 class ProjectStubs:
@@ -114,6 +121,5 @@ class ProjectStubs:
         blob = files[max(paths, key=lambda path: near.startswith(path[: -len(ending)]))]
         if blob not in self._outlines:
             code = bare(self._blobs(blob) or b"")
-            stub = stub_of(parse(code).root_node) if len(code) <= MAX_SOURCE_BYTES else b""
-            self._outlines[blob] = _Outline(stub, imports_from=stub) if stub.strip() else None
+            self._outlines[blob] = _outline(without_bodies(code)) if len(code) <= MAX_SOURCE_BYTES else None
         return self._outlines[blob]

@@ -3,7 +3,7 @@ import pytest
 from mutemapr.java.source import spliced
 from mutemapr.java.syntax import parse, text
 from mutemapr_training.corpus.changes import changes_between
-from mutemapr_training.corpus.text import bare, tokens
+from mutemapr_training.corpus.text import bare, tokens, without_bodies
 
 
 def changes(before, after):
@@ -74,6 +74,17 @@ def test_comments_go_and_literals_stay():
     source = (
         '\ufeffa = "/* x */ \\" //"; // one\r\n\r\n\tb = \'"\'; /* two\n * " */ c/**/d = """\n// three\n""";'
     )
-    assert bare(source.encode()).decode().split() == (
-        ['a', '=', '"/*', 'x', '*/', '\\"', '//";', 'b', '=', '\'"\';', 'c', 'd', '=', '"""', '//', 'three', '""";']
+    assert (
+        b" ".join(bare(source.encode()).split())
+        == b'a = "/* x */ \\" //"; b = \'"\'; c d = """ // three """;'
+    )
+
+
+def test_bodies_are_emptied_but_types_and_literals_stay():
+    code = (
+        b'class A { String s = "f() {"; void f() throws E { if (a) { g("}"); } } record R(int a) { R {} } }'
+    )
+    assert (
+        without_bodies(code)
+        == b'class A { String s = "f() {"; void f() throws E {} record R(int a) { R {} } }'
     )

@@ -77,6 +77,15 @@ def test_message_and_shape_decide_what_a_commit_gives(history, out, message, rep
         )
 
 
+def test_a_fix_to_one_of_two_equal_methods_is_found_in_that_one(tmp_path, out):
+    twins = "class A {\nint f(int a) { return a; }\nint g(int a) { return %s; }\n}\n"
+    history = History(tmp_path / "twins")
+    history.commit("Start", {"A.java": twins % "a"})
+    history.commit("Fix the sign", {"A.java": twins % "-a"})
+    mined(out, history.listed())
+    assert [fixed(fix) for fix in fixes(out)] == [twins % "-a"]
+
+
 def test_a_fix_may_bring_its_test(history, out):
     history.commit(
         "Fix it", {CART: SHOP[CART].replace(*BOUND), "src/test/java/CartTest.java": "class CartTest {}"}
