@@ -1,0 +1,109 @@
+"""mutemapr doctor"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mutemapr.cli.program import printable
+from mutemapr.errors import UserError
+
+if TYPE_CHECKING:
+    from mutemapr.project.description import Module, Project
+
+_TOOL_NAMES = {"maven": "Maven", "gradle": "Gradle", "plain": "plain folders"}
+_TOPIC_WIDTH = 8
+
+
+def doctor(
+    project: Annotated[Path, typer.Argument(help="The project's folder.")] = Path(),
+    model: Annotated[
+        Path | None, typer.Option(help="A model bundle.", show_default="the shipped one")
+    ] = None,
+    java_home: Annotated[Path | None, typer.Option(help="The JDK.", show_default="the build's")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Of the sources.", show_default="the build's")] = None,
+    classpath: Annotated[str | None, typer.Option(help="Libraries, when there is no build file.")] = None,
+    source_dir: Annotated[list[Path] | None, typer.Option(help="Sources, with --classpath.")] = None,
+    test_dir: Annotated[list[Path] | None, typer.Option(help="Tests, with --classpath.")] = None,
+) -> None:
+    """Show what a repair would use, and how to mend what is missing. Runs no test."""
+    from mutemapr.jvm.jdk import find_jdk
+    from mutemapr.jvm.worker import worker_jar
+    from mutemapr.project.description import ProjectOptions
+    from mutemapr.project.loading import load_project
+
+    options = ProjectOptions(classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home)
+    findings = _Findings()
+    with findings.about("Build"):
+        described = load_project(project, options, lambda message: typer.echo(message, err=True))
+        java_home = java_home or described.java_home
+        findings.found(f"{_TOOL_NAMES[described.tool]} in {described.root}")
+        for module in described.modules:
+            findings.found(_summary(module), "Module")
+        with findings.about("Tests"):
+            findings.found(", ".join(_frameworks(described)))
+    with findings.about("JDK"):
+        jdk = find_jdk(java_home)
+        findings.found(f"{jdk.version} in {jdk.home}")
+    with findings.about("Worker"):
+        findings.found(str(worker_jar()))
+    with findings.about("Model"):
+        from mutemapr.model.bundle import Bundle
+        from mutemapr.model.runtime import Runtime
+
+        bundle = Bundle.open(model)
+        bundle.tables()
+        device = Runtime(bundle).device
+        findings.found(str(bundle.folder))
+        findings.found(device, "Device")
+    if findings.has_problems:
+        raise typer.Exit(2)
+
+
+class _Findings:
+    """Goes on after a problem, so that one run shows them all."""
+
+    def __init__(self) -> None:
+        self.has_problems = False
+        self._topic = ""
+
+    @contextmanager
+    def about(self, topic: str) -> Iterator[None]:
+        self._topic = topic
+        try:
+            yield
+        except UserError as error:
+            self.has_problems = True
+            _show("problem", topic, str(error))
+
+    def found(self, text: str, topic: str | None = None) -> None:
+        _show("ok", topic or self._topic, text)
+
+
+def _show(verdict: str, topic: str, text: str) -> None:
+    lead = f"{verdict:<8}{topic:<{_TOPIC_WIDTH}}"
+    typer.echo(lead + printable(text).replace("\n", "\n" + " " * len(lead)))
+
+
+def _summary(module: Module) -> str:
+    level = f"Java {module.main.release}, " if module.main.release else ""
+    counts = f"{len(module.main.files())} source and {len(module.test.files())} test files"
+    return f"{module.name}: {counts}, {level}{module.main.encoding}"
+
+
+def _frameworks(project: Project) -> list[str]:
+    from mutemapr.project.frameworks import frameworks_on
+
+    tested = [module for module in project.modules if module.test.files()]
+    if not tested:
+        raise UserError(
+            "The project has no tests. Write one that shows the bug, or name them with --test-dir."
+        )
+    names = sorted({name for module in tested for name in frameworks_on(module.launch.classpath)})
+    if not names:
+        raise UserError("Neither JUnit nor TestNG is on the tests' class path. Add the one that they use.")
+    return names
