@@ -1,0 +1,1 @@
+"""Figures on real fixes from held-out repositories."""

@@ -1,0 +1,1 @@
+"""The graph transformer in torch."""

@@ -1,0 +1,109 @@
+"""The training configurations, and the paper's ablations of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from mutemapr_training.network.dimensions import Dimensions
+
+
+class Pool(StrEnum):
+    """Where a phase draws its examples from. Pools overlap."""
+
+    MUTANTS = "mutants"  # one synthetic fault
+    THREE = "three"  # three faults, real or added
+    TWO = "two"
+    ONE = "one"  # one real fault
+    REAL = "real"  # any number of faults, all real
+
+
+@dataclass(frozen=True)
+class Phase:
+    steps: int
+    shares: Mapping[Pool, float]
+
+
+@dataclass(frozen=True)
+class Configuration:
+    phases: tuple[Phase, ...]
+    dimensions: Dimensions = field(default_factory=Dimensions)
+    batch_size: int = 256  # over all processes
+    learning_rate: float = 1.5e-3
+    anneal: bool = True  # warm up, then decay to zero
+    weight_decay: float = 0.1
+    dropout: float = 0.1
+    name_dropout: float = 0.2
+    semantic_weight: float = 1.0
+    fault_labels: bool = True
+    open_features: int = 5000  # names, sub-words and types in the vocabulary
+    validations: int = 25
+
+    @property
+    def steps(self) -> int:
+        return sum(phase.steps for phase in self.phases)
+
+    def scaled(self, factor: float) -> "Configuration":
+        phases = tuple(replace(phase, steps=max(1, round(phase.steps * factor))) for phase in self.phases)
+        return replace(self, phases=phases)
+
+
+class Name(StrEnum):
+    DEFAULT = "default"
+    PAPER = "paper"
+    SMOKE = "smoke"
+    TEAM = "team"
+
+
+_DEFAULT = Configuration(
+    phases=(
+        Phase(3000, {Pool.MUTANTS: 0.85, Pool.REAL: 0.15}),
+        Phase(100, {Pool.THREE: 1}),
+        Phase(150, {Pool.TWO: 1}),
+        Phase(750, {Pool.REAL: 1}),
+    )
+)
+
+CONFIGURATIONS = {
+    Name.DEFAULT: _DEFAULT,
+    Name.PAPER: Configuration(
+        phases=(Phase(30_000, {Pool.THREE: 1}), Phase(65_000, {Pool.TWO: 1}), Phase(100_000, {Pool.ONE: 1})),
+        dimensions=Dimensions(width=64, edge_width=256),
+        batch_size=6,
+        learning_rate=2e-4,
+        anneal=False,
+        weight_decay=0,
+        name_dropout=0,
+    ),
+    Name.SMOKE: replace(
+        _DEFAULT.scaled(0.01),
+        dimensions=Dimensions(width=32, edge_width=4, heads=2, encoder_layers=1, decoder_layers=1),
+        batch_size=8,
+        learning_rate=1e-2,
+        validations=4,
+    ),
+    Name.TEAM: Configuration(phases=(Phase(300, {Pool.REAL: 1}),), batch_size=32, learning_rate=1e-4),
+}
+
+
+class Ablation(StrEnum):
+    AUGMENTATION = "augmentation"
+    FAULT_LABELS = "fault-labels"
+    ORDERED_TRAINING = "ordered-training"
+    SEMANTIC_FILTER = "semantic-filter"
+
+
+def without(configuration: Configuration, ablation: Ablation) -> Configuration:
+    """The same number of steps, less one part of the method."""
+    match ablation:
+        case Ablation.AUGMENTATION:
+            return replace(configuration, phases=(Phase(configuration.steps, {Pool.REAL: 1}),))
+        case Ablation.FAULT_LABELS:
+            return replace(configuration, fault_labels=False)
+        case Ablation.ORDERED_TRAINING:
+            shares: dict[Pool, float] = {}
+            for phase in configuration.phases:
+                for pool, share in phase.shares.items():
+                    shares[pool] = shares.get(pool, 0) + share * phase.steps / configuration.steps
+            return replace(configuration, phases=(Phase(configuration.steps, shares),))
+        case Ablation.SEMANTIC_FILTER:
+            return replace(configuration, semantic_weight=0)

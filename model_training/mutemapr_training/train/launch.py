@@ -1,0 +1,47 @@
+"""Where the loop runs: in this process, in several on this machine, or in those that torchrun started."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import torch
+from lightning.fabric import Fabric
+
+from mutemapr.errors import UserError
+from mutemapr_training.train.loop import Job, fit
+
+
+def launch(job: Job, processes: int) -> None:
+    if processes == 1:
+        fit(job, fabric())
+        return
+    if torch.cuda.is_available() and processes > torch.cuda.device_count():
+        raise UserError(f"Each process needs a GPU of its own, and there are {torch.cuda.device_count()}.")
+    with tempfile.TemporaryDirectory() as folder:
+        # The processes meet in a file. The usual TCP store would listen on every interface.
+        meeting = (Path(folder) / "meeting").as_uri()
+        torch.multiprocessing.spawn(_process, (job, processes, meeting), processes)
+
+
+def fabric() -> Fabric:
+    local = int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+    everywhere = int(os.environ.get("WORLD_SIZE", local))
+    has_gpu = torch.cuda.is_available()
+    torch.set_float32_matmul_precision("high" if has_gpu else "highest")
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it compiles anew for every shape of batch
+    started = Fabric(
+        accelerator="cuda" if has_gpu else "cpu",
+        strategy="ddp" if everywhere > 1 else "auto",
+        devices=local,
+        num_nodes=everywhere // local,
+        precision="bf16-mixed" if has_gpu and torch.cuda.is_bf16_supported() else "32-true",
+    )
+    started.launch()
+    return started
+
+
+def _process(rank: int, job: Job, processes: int, meeting: str) -> None:
+    os.environ.update(LOCAL_RANK=str(rank), LOCAL_WORLD_SIZE=str(processes))
+    backend = "nccl" if torch.cuda.is_available() else "gloo"
+    torch.distributed.init_process_group(backend, meeting, rank=rank, world_size=processes)
+    fit(job, fabric())

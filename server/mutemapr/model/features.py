@@ -1,0 +1,73 @@
+"""Features are short strings, "namespace:value". A node, a hole or an action is a bag of them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mutemapr.java.types import ArrayType, ClassType, Type
+
+Bag = tuple[str, ...]
+Ids = NDArray[np.int64]
+
+PADDING = 0
+MAX_WORDS = 4
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+
+
+def encode(bags: Sequence[Bag], ids: Mapping[str, int]) -> Ids:
+    """One row of ids a bag, padded to the longest bag."""
+    sizes = np.array([len(bag) for bag in bags], np.int64)
+    rows = np.full((len(bags), sizes.max(initial=1)), PADDING, np.int64)
+    rows[np.arange(rows.shape[1]) < sizes[:, None]] = [ids[feature] for bag in bags for feature in bag]
+    return rows
+
+
+def bucket(count: int) -> int:
+    """Exact up to 2, then ever coarser. Keeps the sign."""
+    size = abs(count)
+    level = size if size < 3 else min((size - 1).bit_length() + 1, 8)
+    return level if count > 0 else -level
+
+
+@lru_cache(maxsize=1 << 15)
+def words(name: str) -> tuple[str, ...]:
+    """`maxHTTPSize` is max, http, size."""
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+@lru_cache(maxsize=1 << 15)
+def name_features(name: str) -> Bag:
+    if not name:
+        return ()
+    if '"' in name:  # What a string says is nobody's business, so it can never reach a vocabulary.
+        return (f"string:{bucket(len(name) - 2)}",)
+    shape = "constant" if name.isupper() else "capital" if name[0].isupper() else "plain"
+    parts = words(name)
+    kept = parts if len(parts) <= MAX_WORDS else parts[:1] + parts[1 - MAX_WORDS :]
+    return (f"name:{name}", f"shape:{shape}", *(f"word:{word}" for word in kept))
+
+
+@lru_cache(maxsize=1 << 13)
+def type_features(type_: Type) -> Bag:
+    if isinstance(type_, ArrayType):
+        return ("sort:array", *type_features(type_.element)[-1:])
+    if isinstance(type_, ClassType):
+        return ("sort:class", "type:" + "".join(words(type_.name.rpartition(".")[2])[-1:]))
+    return (f"sort:{type(type_).__name__}", f"type:{type_}")
+
+
+@lru_cache(maxsize=1 << 16)
+def likeness(name: str, other: str) -> str:
+    """How two names relate, as one of a few dozen values. A wrong name is often much like the right one."""
+    if name == other:
+        return "same"
+    mine, theirs = words(name), words(other)
+    shared = len(set(mine) & set(theirs))
+    if not shared:
+        return "short" if len(name) < 3 and len(other) < 3 else "none"
+    ends = "first" * (mine[0] == theirs[0]) + "last" * (mine[-1] == theirs[-1])
+    return f"{min(len(set(mine)) - shared, 2)}{min(len(set(theirs)) - shared, 2)}{ends}"

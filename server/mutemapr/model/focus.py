@@ -1,0 +1,163 @@
+"""The features of everything that the decoder meets while it edits one statement."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from mutemapr.java.syntax import text
+from mutemapr.java.types import UNKNOWN, Type
+from mutemapr.model.features import Bag, bucket, likeness, name_features, type_features, words
+from mutemapr.model.graph import marked_graph
+from mutemapr.model.outline import Outline
+from mutemapr.model.usage import phrases
+from mutemapr.rules.holes import Action, Hole
+
+NO_NODE = -1
+
+Steps = Sequence[tuple[Hole, Action]]
+
+
+class Site(NamedTuple):
+    """What the edit changes, and the tokens on either side of it."""
+
+    name: str = ""
+    type: Type = UNKNOWN
+    code: str = ""
+    span: range = range(0)
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+
+
+class Setting(NamedTuple):
+    """All that the relations of a hole's actions depend on."""
+
+    site: Site
+    previous: str  # the token that was chosen last
+
+
+class Focus:
+    def __init__(self, outline: Outline, statement: Node, later_faults: Sequence[Node] = ()) -> None:
+        self._outline = outline
+        self._marked = outline.position_of(statement) or 0
+        self._echoes = outline.usage.echoes(statement)
+        self.graph = marked_graph(outline, self._marked, self._echoes, later_faults)
+        entry = outline.entries[self._marked]
+        self._ordinal = entry.ordinal
+        own = (other for other in outline.entries[self._marked : entry.end] if other.ordinal == entry.ordinal)
+        self._own_names = Counter(other.name for other in own if other.name)
+        self._own_words = {word for name in self._own_names for word in words(name)}
+        self._sites: dict[Action, Site] = {}
+
+    def hole_features(self, hole: Hole, origin: str = "commit") -> Bag:
+        """`origin` lets the model learn from mutants without taking their frequencies for real ones."""
+        return (
+            f"hole:{hole.label}",
+            f"origin:{origin}",
+            *("want-" + tag for tag in type_features(hole.want)),
+        )
+
+    def action_features(self, action: Action) -> tuple[Bag, int]:
+        """What an action is wherever it is offered, and the node of the graph whose state it takes on."""
+        outline = self._outline
+        bag = [f"action:{action.label}", *(f"trait:{trait}" for trait in action.traits)]
+        bag += type_features(action.type)
+        position = outline.position_of(action.node)
+        name = self._name_of(action)
+        if position is not None:
+            entry = outline.entries[position]
+            bag += (f"kind:{entry.node.type}", f"size:{bucket(entry.end - position)}")
+        elif name:
+            position = self._closest(name)
+        if position is not None:
+            bag.append(f"distance:{bucket(outline.entries[position].ordinal - self._ordinal)}")
+        if name:
+            spelling = set(words(action.name or name))
+            shared = min(len(spelling & self._own_words), 3)
+            bag += name_features(name)
+            bag += (
+                f"uses:{bucket(len(outline.occurrences.get(name, ())))}",
+                f"nearby:{bucket(outline.usage.counts.get(name, 0))}",
+                f"own:{min(self._own_names.get(name, 0), 2)}+{shared}+{min(len(spelling) - shared, 2)}",
+                f"member:{likeness(name, outline.entries[0].name)}",
+            )
+        if (token := self._token_of(action)) in self._echoes:
+            bag.append(f"echo:{self._echoes[token]}")
+        return tuple(bag), NO_NODE if position is None else self.graph.rows.get(position, NO_NODE)
+
+    def setting(self, steps: Steps) -> Setting:
+        if len(steps) < 2:
+            return Setting(Site(), "")
+        chosen = steps[1][1]
+        if chosen not in self._sites:
+            self._sites[chosen] = self._site(chosen)
+        tokens = (self._token_of(action) for _, action in reversed(steps[2:]))
+        return Setting(self._sites[chosen], next(filter(None, tokens), ""))
+
+    def relations(self, actions: Sequence[Action], setting: Setting) -> list[Bag]:
+        """How each action goes with the site and the choice before it."""
+        site, previous = setting
+        pairs = self._outline.usage.pairs
+        bags = []
+        for action in actions:
+            bag = []
+            if action.type is site.type and site.type is not UNKNOWN:
+                bag.append("site:same-type")
+            if action.label == "copy" and action.node is not None:
+                is_inside = action.node.start_byte in site.span and action.node.end_byte - 1 in site.span
+                bag.append(f"copy:{is_inside}+{likeness(action.name, site.code)}")
+            if token := self._token_of(action):
+                if site.name and (like := likeness(token, site.name)) != "none":
+                    bag.append(f"like-site:{like}")
+                if previous and (like := likeness(token, previous)) != "none":
+                    bag.append(f"like-previous:{like}")
+                if token in self._outline.usage.counts:
+                    seen = (
+                        ("after-site", sum(pairs.get((other, token), 0) for other in site.before)),
+                        ("before-site", sum(pairs.get((token, other), 0) for other in site.after)),
+                        ("after-previous", pairs.get((previous, token), 0)),
+                        ("before-previous", pairs.get((token, previous), 0)),
+                    )
+                    bag += [f"{where}:{bucket(count)}" for where, count in seen if count]
+            bags.append(tuple(bag))
+        return bags
+
+    def _name_of(self, action: Action) -> str:
+        """A copy goes by the name at its top, so that `list.size()` is much like the method `size`."""
+        if action.node is None or (action.name and action.label != "copy"):
+            return action.name
+        position = self._outline.position_of(action.node)
+        return "" if position is None else self._outline.entries[position].name
+
+    def _token_of(self, action: Action) -> str:
+        return self._name_of(action) or action.label.partition("operator:")[2]
+
+    def _closest(self, name: str) -> int | None:
+        positions = self._outline.occurrences.get(name, [])
+        at = bisect_left(positions, self._marked)
+        return min(positions[max(at - 1, 0) : at + 1], key=lambda p: abs(p - self._marked), default=None)
+
+    def _site(self, action: Action) -> Site:
+        node = action.node
+        position = self._outline.position_of(node)
+        if node is None or position is None:
+            return Site()
+        entry = self._outline.entries[position]
+        span = range(node.start_byte, node.end_byte)
+        if entry.is_statement:
+            return Site(span=span)
+        data, statement = self._outline.snapshot.data, self._outline.entries[self._marked].node
+        # An edit may replace the whole site or only its name or operator.
+        core = node.child_by_field_name("name") or node.child_by_field_name("operator") or node
+        before, after = set(), set()
+        for part in (node, core):
+            before.update(
+                *(p[-1:] for p in phrases(data[statement.start_byte : part.start_byte].decode())[-1:])
+            )
+            after.update(*(p[:1] for p in phrases(data[part.end_byte : statement.end_byte].decode())[:1]))
+        type_ = self._outline.snapshot.type_of(node)
+        return Site(
+            self._name_of(action), type_, text(node), span, tuple(sorted(before)), tuple(sorted(after))
+        )

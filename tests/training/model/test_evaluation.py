@@ -1,0 +1,51 @@
+import json
+import shutil
+
+import pytest
+
+from mutemapr.errors import UserError
+from mutemapr.model.bundle import SHIPPED
+from mutemapr_training.evaluate.command import accuracy
+from mutemapr_training.evaluate.figures import Share
+from mutemapr_training.export.card import Card
+from mutemapr_training.reproduce import compare
+from tests.training.model.helpers import write_data
+
+
+def test_a_model_finds_the_kind_of_fix_that_it_learnt(smoke, tmp_path, capsys):
+    model = shutil.copytree(smoke.model, tmp_path / "model")
+    accuracy(smoke.mined, model, record=True, plot=tmp_path / "beams.png", as_json=True, workers=1)
+    figures = {name: Share(**share) for name, share in json.loads(capsys.readouterr().out)["figures"].items()}
+    assert figures["samples that could not be examined"] == (0, 8)
+    assert figures["one statement: model, top 10"].of == 6
+    assert figures["one statement: model, top 10"].hits >= 4
+    assert figures["location: longest first, top 3"].of == 6
+    assert figures["several places: the whole fix is among five quick fixes"].of == 2
+    assert Card.read(model).figures == figures
+    assert (tmp_path / "beams.png").stat().st_size
+
+
+def test_a_fix_out_of_reach_counts_as_a_miss(smoke, tmp_path, capsys):
+    new_string = ("String note", '"old"', '"zanzibar"')
+    accuracy(write_data(tmp_path, {("x", "test"): 1}, bugs=[(new_string,)]), smoke.model, workers=1)
+    assert "| one statement: model, top 10 | 0.0% (0 of 1) |" in capsys.readouterr().out
+
+
+def test_data_without_held_out_fixes_is_refused(smoke):
+    with pytest.raises(UserError, match="no real fixes in its test split"):
+        accuracy(smoke.augmented, smoke.model, workers=1)
+
+
+@pytest.mark.parametrize(("hits", "agrees"), [(200, True), (165, True), (160, False), (240, False)])
+def test_reproduce_allows_three_standard_errors(hits, agrees):
+    assert compare({"first": Share(hits, 1000)}, {"first": Share(200, 1000)})[1] is agrees
+
+
+def test_nothing_to_compare_is_no_agreement():
+    assert not compare({"first": Share(1, 2)}, {})[1]
+
+
+def test_the_shipped_card_has_figures_and_licences():
+    card = Card.read(SHIPPED)
+    assert "one statement: model, top 1" in card.figures
+    assert card.licences and all(card.licences.values())
