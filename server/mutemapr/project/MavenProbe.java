@@ -155,7 +155,8 @@ public final class MavenProbe implements MojoExecutionListener {
             if (version == null) {
                 version = project.getManagedVersionMap().get(name + ":jar").getVersion();
             }
-            names.add(name + ":jar:" + parts.getOrDefault("classifier", "") + ":" + version);
+            Object classifier = parts.get("classifier");
+            names.add(name + (classifier == null ? "" : ":jar:" + classifier) + ":" + version);
         }
         return names;
     }

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from mutemapr.project.patterns import PathFilter
+from mutemapr.project.patterns import EVERYTHING, PathFilter
 
 BuildTool = Literal["maven", "gradle", "plain"]
 
@@ -32,7 +32,7 @@ class SourceSet:
     # For javac as they are: --release or -source and -target, -parameters, -Akey=value, -processor...
     # Never paths, the encoding, debug or warning options.
     compiler_arguments: tuple[str, ...] = ()
-    filter: PathFilter = PathFilter()
+    filter: PathFilter = EVERYTHING
 
     def files(self) -> list[Path]:
         """The Java files that the build compiles, generated ones too."""
@@ -57,7 +57,7 @@ class Launch:
     """How the build runs a module's tests."""
 
     working_folder: Path
-    # Complete and in order: outputs of the tests and the main code, other modules, libraries, JUnit's launcher.
+    # Complete and in order: the module's own outputs, other modules, libraries, JUnit's launcher.
     classpath: tuple[Path, ...] = ()
     # Holds -ea unless the build turns assertions off.
     jvm_arguments: tuple[str, ...] = ()
@@ -67,7 +67,7 @@ class Launch:
     # Over class files, such as shop/CartTest.class. A class has to pass all of them.
     class_filters: tuple[PathFilter, ...] = ()
     # Over names such as shop.CartTest#total.
-    method_filter: PathFilter = PathFilter()
+    method_filter: PathFilter = EVERYTHING
     # JUnit Platform tag expressions, JUnit 4 category classes or TestNG groups.
     included_tags: tuple[str, ...] = ()
     excluded_tags: tuple[str, ...] = ()

@@ -6,6 +6,7 @@ from mutemapr.errors import UserError
 
 _MAX_LINES = 12
 _MAX_LINE_LENGTH = 500
+_NOISE = ("\tat ", "Picked up JAVA_TOOL_OPTIONS")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
 _MAVEN_ADVICE = re.compile(r"-> \[Help 1\]|To see the full stack trace")
 _JAVAC_ERROR = re.compile(r"^\S.*\.java:\d+: error: .*", re.MULTILINE)
@@ -18,8 +19,8 @@ _REMEDIES = (
     ),
     (
         r"invalid (target|source) release|release version \S+ not supported|option \S+ is no longer supported"
-        r"|Unsupported class file major version|UnsupportedClassVersionError|requires JVM|invalid flag: --release"
-        r"|matching toolchains|Cannot find a Java installation",
+        r"|Unsupported class file major version|UnsupportedClassVersionError|requires JVM"
+        r"|invalid flag: --release|matching toolchains|Cannot find a Java installation",
         "The build needs another version of Java: name that JDK with --java-home.",
     ),
     (
@@ -47,4 +48,4 @@ def _cause(log: str) -> list[str]:
     if gradle := _GRADLE_CAUSE.search(log):
         return _JAVAC_ERROR.findall(log) or gradle[1].splitlines()
     errors = re.findall(r"^\[(?:ERROR|FATAL)\] ?(.*)", _MAVEN_ADVICE.split(log)[0], re.MULTILINE)
-    return errors or [line for line in log.splitlines() if not line.startswith("\tat ")][-_MAX_LINES:]
+    return errors or [line for line in log.splitlines() if not line.startswith(_NOISE)][-_MAX_LINES:]

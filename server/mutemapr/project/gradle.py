@@ -34,7 +34,8 @@ _Jars = Mapping[Path, tuple[Path, ...]]
 def ask(runner: Runner) -> str:
     gradle = runner.command("Gradle", "gradle", "gradlew")
     script = Path(__file__).with_name("describe.gradle")
-    command = [*gradle, *_OPTIONS, "--init-script", str(script), "mutemaprDescribe"]
+    parent = f"-Dmutemapr.parent={os.getpid()}"
+    command = [*gradle, *_OPTIONS, parent, "--init-script", str(script), "mutemaprDescribe"]
     return runner.answer("Gradle", "gradle testClasses", command)
 
 

@@ -157,7 +157,7 @@ def _inputs(root: Path, steps: Sequence[Step]) -> tuple[Path, ...]:
         poms = (folder / "pom.xml" for folder in step.folder.parents if folder.is_relative_to(root))
         inputs.update(poms, [step.folder / "src"])
         for path in paths(filter(None, step.facts["inputs"]), step.folder):
-            # A module's whole folder is named as a resource to pick out its licence, and holds the outputs too.
+            # Some name the module's whole folder, outputs and all, as a resource to pick out its licence.
             if not path.is_relative_to(step.path("buildFolder")) and not step.folder.is_relative_to(path):
                 inputs.add(path)
     return tuple(inputs)

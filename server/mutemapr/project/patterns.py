@@ -19,6 +19,9 @@ class PathFilter:
         return included and not any(_compiled(pattern).fullmatch(path) for pattern in self.excludes)
 
 
+EVERYTHING = PathFilter()
+
+
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     if pattern.startswith("%regex[") and pattern.endswith("]"):

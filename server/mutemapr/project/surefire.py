@@ -1,5 +1,6 @@
 """Reads Surefire's settings: how Maven runs a module's tests."""
 
+import codecs
 import re
 import shlex
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from mutemapr.project.patterns import PathFilter
 
 _DEFAULT_INCLUDES = ["Test*", "*Test", "*Tests", "*TestCase"]
 _DEFAULT_EXCLUDES = ["*$*"]
+_BOM = codecs.BOM_UTF8.decode("latin-1")
 
 
 def launch_of(step: Step, classpath: tuple[Path, ...], user_properties: dict[str, str]) -> Launch:
@@ -87,11 +89,15 @@ def _class_pattern(pattern: str) -> str:
 
 def _method_patterns(patterns: list[tuple[str, str]]) -> tuple[str, ...]:
     return tuple(
-        f"{package}{re.sub(r'[.](java|class)$', '', name).replace('**/', '').replace('/', '.') or '*'}#{method}"
+        f"{package}{_dotted(name)}#{method}"
         for name, methods in patterns
         for method in (methods or "*").split("+")
         for package in ("", "*.")
     )
+
+
+def _dotted(pattern: str) -> str:
+    return re.sub(r"\.(java|class)$", "", pattern).replace("**/", "").replace("/", ".") or "*"
 
 
 def _tags(text: str) -> tuple[str, ...]:
@@ -100,7 +106,7 @@ def _tags(text: str) -> tuple[str, ...]:
 
 def _content(step: Step, setting: str) -> str:
     file = step.folder / step.text(setting)
-    return file.read_text("latin-1") if file.is_file() else ""
+    return file.read_text("latin-1").removeprefix(_BOM) if file.is_file() else ""
 
 
 def _properties(text: str) -> dict[str, str]:

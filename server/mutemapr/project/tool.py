@@ -15,6 +15,9 @@ import psutil
 from mutemapr.errors import UserError
 from mutemapr.project.failure import build_failure
 
+# One build is over before the optimising compiler pays off.
+_QUICK_START = "-XX:TieredStopAtLevel=1"
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -45,6 +48,7 @@ class Runner:
 
     def run(self, command: Sequence[str]) -> Outcome:
         environment = os.environ | ({"JAVA_HOME": str(self.java_home)} if self.java_home else {})
+        environment["JAVA_TOOL_OPTIONS"] = f"{_QUICK_START} {os.environ.get('JAVA_TOOL_OPTIONS', '')}".strip()
         # A file, because a pipe would stay open for as long as any daemon that the build starts.
         with tempfile.TemporaryFile("w+", errors="replace") as log:
             try:

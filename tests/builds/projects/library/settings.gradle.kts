@@ -1,0 +1,8 @@
+rootProject.name = "library"
+include("fines", "loans")
+
+dependencyResolutionManagement {
+    repositories {
+        mavenCentral()
+    }
+}

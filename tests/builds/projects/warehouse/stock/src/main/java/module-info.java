@@ -1,0 +1,5 @@
+module example.stock {
+    requires static lombok;
+
+    exports stock;
+}
