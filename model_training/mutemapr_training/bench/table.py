@@ -1,0 +1,87 @@
+"""The results: one row for each bug."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, fields
+from pathlib import Path
+
+from mutemapr_training.bench.bug import Bug
+from mutemapr_training.bench.comparison import change_of, faulty_lines
+from mutemapr_training.bench.running import Run
+
+
+@dataclass(frozen=True)
+class Row:
+    bug: str
+    outcome: str
+    fault_rank: int | None
+    correct_rank: int | None
+    edits: int | None
+    first_fix_seconds: float | None
+    total_seconds: float
+    cpu_seconds: float
+    candidates: int | None
+    reason: str
+
+
+def row_of(bug: Bug, run: Run) -> Row:
+    report, stats = run.report, run.report.get("stats", {})
+    reference = change_of(bug, bug.reference.read_bytes())
+    right = [
+        (reference, ""),
+        *((change_of(bug, file.read_bytes()), _reason(file)) for file in bug.equivalents),
+    ]
+    fixes = [fix for fix in report.get("fixes", []) if fix["verified"] and not fix["still_failing"]]
+    changes = [change_of(bug, fix["diff"].encode(bug.encoding)) for fix in fixes]
+    correct_rank, reason = next(
+        ((rank, why) for rank, change in enumerate(changes, 1) for known, why in right if change == known),
+        (None, ""),
+    )
+    faulty = faulty_lines(bug, reference)
+    if reference in changes:
+        outcome = "identical"
+    elif fixes:
+        outcome = "equivalent" if correct_rank else "plausible"
+    else:
+        outcome = report["status"]
+    return Row(
+        bug=bug.name,
+        outcome=outcome,
+        fault_rank=_rank((place["file"], place["line"]) in faulty for place in report.get("suspicious", [])),
+        correct_rank=correct_rank,
+        edits=len(fixes[(correct_rank or 1) - 1]["edits"]) if fixes else None,
+        first_fix_seconds=stats.get("first_fix_seconds"),
+        total_seconds=run.seconds,
+        cpu_seconds=run.cpu_seconds,
+        candidates=stats.get("candidates"),
+        reason=reason,
+    )
+
+
+def write_rows(rows: Sequence[Row], file: Path) -> None:
+    with file.open("w", newline="", encoding="utf-8") as stream:
+        writer = csv.writer(stream, lineterminator="\n")
+        writer.writerow(field.name for field in fields(Row))
+        writer.writerows(map(astuple, rows))
+
+
+def summary(rows: Sequence[Row]) -> str:
+    outcomes = Counter(row.outcome for row in rows)
+    correct = outcomes["identical"] + outcomes["equivalent"]
+    first = sum(row.correct_rank == 1 for row in rows)
+    return (
+        f"{len(rows)} bugs: {correct + outcomes['plausible']} plausible, "
+        f"{correct} correct ({first} ranked first), "
+        f"{outcomes['identical']} identical, {outcomes['error']} errors"
+    )
+
+
+def _reason(diff: Path) -> str:
+    """Why a fix is equivalent to the reference: the text above its diff."""
+    return " ".join(re.split(r"(?m)^(?:diff |--- )", diff.read_text("utf-8-sig", "replace"))[0].split())
+
+
+def _rank(hits: Iterable[bool]) -> int | None:
+    return next((rank for rank, hit in enumerate(hits, 1) if hit), None)

@@ -1,0 +1,100 @@
+import csv
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from mutemapr.errors import UserError
+from mutemapr.suggest.diff import unified_diff
+from mutemapr_training.bench.bug import find_bugs
+from mutemapr_training.bench.running import Run, run_once
+from mutemapr_training.bench.table import row_of, summary
+
+CALENDAR = Path(__file__).parents[2] / "builds/projects/calendar"
+FILE = "source/calendar/Week.java"
+CODE = (CALENDAR / FILE).read_text()
+FAULT = "day == 6 && day == 7"
+
+
+def diff_to(condition):
+    return unified_diff(FILE, CODE, CODE.replace(FAULT, condition))
+
+
+def add_bug(folder, name, **fields):
+    shutil.copytree(CALENDAR, folder / name / "project")
+    (folder / name / "fix.diff").write_text(diff_to("day == 6 || day == 7"))
+    (folder / name / "bug.json").write_text(json.dumps({"schema": 1, **fields}))
+
+
+@pytest.fixture
+def bug(tmp_path):
+    add_bug(tmp_path, "week", arguments=["--test", "WeekTest#testWeekend"])
+    (tmp_path / "week/equivalent").mkdir()
+    (tmp_path / "week/equivalent/swapped.diff").write_text("Or commutes.\n" + diff_to("day == 7 || day == 6"))
+    return find_bugs(tmp_path)[0]
+
+
+def row_for(bug, *conditions, status="repaired", still_failing=()):
+    fixes = [
+        {"verified": True, "still_failing": still_failing, "edits": [{}], "diff": diff_to(condition)}
+        for condition in conditions
+    ]
+    suspicious = [{"file": FILE, "line": line} for line in (4, 5)]
+    return row_of(bug, Run([], 1, 1, {"status": status, "fixes": fixes, "suspicious": suspicious}))
+
+
+def test_outcomes_and_ranks(bug):
+    rows = [
+        row_for(bug, "day > 5", "day==6 /* or */\n || day==7"),
+        row_for(bug, "day == 7 || day == 6"),
+        row_for(bug, "day > 5"),
+        row_for(bug, "day == 6 || day == 7", status="partial", still_failing=["a#b"]),
+    ]
+    assert [(row.outcome, row.correct_rank, row.fault_rank, row.reason) for row in rows] == [
+        ("identical", 2, 2, ""),
+        ("equivalent", 1, 2, "Or commutes."),
+        ("plausible", None, 2, ""),
+        ("partial", None, 2, ""),
+    ]
+    assert summary(rows) == "4 bugs: 3 plausible, 2 correct (1 ranked first), 1 identical, 0 errors"
+
+
+def test_bugs_are_chosen_by_name_and_ordered_by_number(tmp_path):
+    for name in ("a-10", "a-9", "b-1"):
+        add_bug(tmp_path, name)
+    assert [bug.name for bug in find_bugs(tmp_path, ["a-*"])] == ["a-9", "a-10"]
+    with pytest.raises(UserError, match="matches c"):
+        find_bugs(tmp_path, ["c"])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("{", "is not JSON"), ('{"schema": 2}', '"schema": 1'), ('{"schema": 1, "arguments": "x"}', "a list")],
+)
+def test_a_bad_description_is_refused(bug, text, message):
+    (bug.folder / "bug.json").write_text(text)
+    with pytest.raises(UserError, match=message):
+        find_bugs(bug.folder.parent)
+
+
+def test_a_run_is_kept_and_never_mixed_with_other_options(tmp_path):
+    add_bug(tmp_path, "week", arguments=["--classpath", "missing.jar"])
+    (bug,) = find_bugs(tmp_path)
+    run = run_once(bug, 5, [], tmp_path)
+    assert "missing.jar" in run.report["message"]
+    assert row_of(bug, run).outcome == "error"
+    shutil.rmtree(bug.project)
+    assert run_once(bug, 5, [], tmp_path) == run
+    with pytest.raises(UserError, match="was run with --timeout 5"):
+        run_once(bug, 6, [], tmp_path)
+
+
+def test_the_command_repairs_a_copy(bug, tmp_path):
+    command = [sys.executable, "-c", "from mutemapr_training.cli import main; main()", "bench", tmp_path]
+    subprocess.run([*command, "--out", tmp_path / "out", "--timeout", "60"], check=True)
+    (row,) = csv.DictReader((tmp_path / "out/results.csv").read_text().splitlines())
+    assert (row["bug"], row["outcome"], row["fault_rank"], row["edits"]) == ("week", "identical", "1", "1")
+    assert not (bug.project / "target").exists()
