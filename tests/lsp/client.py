@@ -161,15 +161,18 @@ class Editor:
         *above, line = re.split(r"\r\n|\r|\n", self.texts[uri][:index])
         return {"line": len(above), "character": len(line.encode(self._codec)) // self._unit}
 
-    def actions(self, uri, at, **context):
+    def start_actions(self, uri, at, **context):
         """`at` is a position, or the text that starts at the cursor."""
         cursor = self.position(uri, self.texts[uri].index(at)) if isinstance(at, str) else at
-        return self.request(
-            "textDocument/codeAction",
-            textDocument={"uri": uri},
-            range={"start": cursor, "end": cursor},
-            context={"diagnostics": [], **context},
-        )
+        params = {
+            "textDocument": {"uri": uri},
+            "range": {"start": cursor, "end": cursor},
+            "context": {"diagnostics": [], **context},
+        }
+        return self.send("textDocument/codeAction", params)
+
+    def actions(self, uri, at, **context):
+        return self.result(self.start_actions(uri, at, **context))
 
     def lenses(self, uri):
         return self.request("textDocument/codeLens", textDocument={"uri": uri})

@@ -2,6 +2,7 @@
 
 import subprocess
 
+import psutil
 import pytest
 
 from mutemapr.jvm.jdk import find_jdk
@@ -45,7 +46,7 @@ def results(editor, uri, at):
 
 
 def assert_compiles(*files):
-    javac = find_jdk().java.with_stem("javac")
+    javac = find_jdk().javac
     done = subprocess.run([javac, "-encoding", "UTF-8", *files], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
@@ -159,6 +160,18 @@ def test_other_files_count_as_they_are_on_disk_or_in_their_buffers(editor, tmp_p
     editor.close(gauge.as_uri())
     assert suggests(editor, uri, "upper")
 
+    editor.type(editor.open(gauge), "upper", "peak")
+    editor.save(gauge.as_uri())
+    editor.close(gauge.as_uri())
+    assert suggests(editor, uri, "peak")
+
+    gauge.unlink()
+    editor.report_change(gauge)
+    assert not suggests(editor, uri, "peak")
+
+    editor.open(gauge, GAUGE % "summit")
+    assert suggests(editor, uri, "summit")
+
 
 def test_folders_have_their_own_settings_which_may_change(tmp_path):
     assert_compiles(library := write(tmp_path / "library", "Gauge", GAUGE % "high"))
@@ -220,6 +233,26 @@ def test_a_failed_request_is_answered_and_the_server_goes_on(editor, method, par
     with pytest.raises(Refused) as refusal:
         editor.request(method, **params)
     assert refusal.value.code == code
+    assert editor.actions("untitled:first", LOOP)
+
+
+def test_an_analysis_process_that_dies_is_replaced(editor):
+    before = editor.actions("untitled:first", LOOP)
+    [child] = psutil.Process(editor.process.pid).children()
+    child.kill()
+    editor.actions("untitled:first", LOOP)  # may reach the dying process
+    assert editor.actions("untitled:first", LOOP) == before != []
+
+
+def test_a_request_can_be_cancelled(editor):
+    [child] = psutil.Process(editor.process.pid).children()
+    child.suspend()
+    request = editor.start_actions("untitled:first", LOOP)
+    editor.notify("$/cancelRequest", id=request)
+    with pytest.raises(Refused) as refusal:
+        editor.result(request)
+    child.resume()
+    assert refusal.value.code == -32800
     assert editor.actions("untitled:first", LOOP)
 
 

@@ -200,13 +200,15 @@ def test_quick_fixes_are_served_during_a_repair_which_can_be_cancelled(editor, s
 def test_a_repair_process_that_dies_is_reported_and_replaced_and_an_idle_one_ends(editor, shop):
     slow = slow_down_tests(editor, shop)
     request = start_and_wait(editor, shop)
-    next(each for each in descendants(editor) if "mutemapr.lsp.repair_child" in each.cmdline()).kill()
+    next(each for each in descendants(editor) if "mutemapr.lsp.children.repair" in each.cmdline()).kill()
     assert "repair process ended" in editor.result(request)["message"]
 
     editor.close(slow)
     editor.configure({"repair": {"keepWarm": 1}})
     assert editor.repair(shop, tests=["ShippingTest"])["status"] == "already-passing"
-    assert_all_end(descendants(editor))
+    assert_all_end(
+        [each for each in descendants(editor) if "mutemapr.lsp.children.analysis" not in each.cmdline()]
+    )
 
 
 def test_no_process_outlives_a_server_that_is_killed(shop):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from lsprotocol import types
 
 from mutemapr.java.source import spliced
-from mutemapr.lsp.analysis import difference
+from mutemapr.lsp.children.analysis import difference
 from mutemapr.lsp.text import Text
 
 texts = st.text("aé€😀😁è \t\n\r\f\u2028", max_size=12)

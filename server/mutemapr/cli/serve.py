@@ -1,6 +1,5 @@
 """mutemapr serve"""
 
-import logging
 from typing import Annotated
 
 import typer
@@ -10,8 +9,6 @@ def serve(
     stdio: Annotated[bool, typer.Option("--stdio", help="Accepted because some editors pass it.")] = False,
 ) -> None:
     """Run the language server on standard input and output."""
-    from mutemapr.lsp.channel import take_standard_streams
-    from mutemapr.lsp.server import run
+    from mutemapr.lsp.startup import start
 
-    logging.basicConfig(level=logging.ERROR, format="%(name)s: %(message)s")
-    run(*take_standard_streams())
+    start()

@@ -4,9 +4,8 @@ import asyncio
 import logging
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Hashable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -15,7 +14,7 @@ T = TypeVar("T")
 class Background:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
-        self._lanes: defaultdict[Path, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
+        self._lanes: defaultdict[Hashable, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
 
     def start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
@@ -23,11 +22,11 @@ class Background:
         task.add_done_callback(self._finish)
         return task
 
-    async def in_turn(self, root: Path, work: Callable[[threading.Event], T]) -> T:
-        """Runs on the project's own thread, so its builds never overlap. Cancelling sets the event."""
+    async def in_turn(self, lane: Hashable, work: Callable[[threading.Event], T]) -> T:
+        """Runs on the lane's own thread, after the lane's earlier work. Cancelling sets the event."""
         cancel = threading.Event()
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._lanes[root], work, cancel)
+            return await asyncio.get_running_loop().run_in_executor(self._lanes[lane], work, cancel)
         finally:
             cancel.set()
 

@@ -2,14 +2,14 @@
 
 import asyncio
 import uuid
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from lsprotocol import types
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.lsp.server import LanguageServer
 
-Report = Callable[[str], None]
+from mutemapr.lsp.children.channel import Report
 
 
 def counted(count: int, noun: str) -> str:

@@ -7,8 +7,8 @@ from pygls.lsp.server import LanguageServer
 
 from mutemapr.errors import UserError
 from mutemapr.java.index import source_root
-from mutemapr.lsp.analysis import Context
 from mutemapr.lsp.background import Background
+from mutemapr.lsp.children.jobs import Context, Layout
 from mutemapr.lsp.documents import Document, Documents
 from mutemapr.lsp.libraries import Libraries
 from mutemapr.lsp.notices import log, progress, warn
@@ -45,10 +45,11 @@ class Projects:
                 self._surroundings[path] = self._look_around(path, document, settings)
             around = self._surroundings[path]
         others = {other: each.text.data for other, each in self._documents.by_path().items() if other != path}
-        libraries = self._libraries.index(around.classpath, settings.project.java_home or around.java_home)
-        return Context(
-            document.uri, around.source_roots, around.encoding, libraries, others, self._disk_revision
+        libraries = self._libraries.signatures(
+            around.classpath, settings.project.java_home or around.java_home
         )
+        layout = Layout(around.source_roots, around.encoding, libraries)
+        return Context(document.uri, path, layout, others, self._disk_revision)
 
     def sources_changed(self) -> None:
         self._disk_revision += 1

@@ -11,11 +11,12 @@ from pygls.lsp.server import LanguageServer
 
 from mutemapr.errors import UserError
 from mutemapr.lsp.background import Background
+from mutemapr.lsp.children.channel import Report
+from mutemapr.lsp.children.jobs import RepairJob, Setup
+from mutemapr.lsp.children.process import Child
 from mutemapr.lsp.documents import Documents
 from mutemapr.lsp.findings import Mark, marks_of, source_roots
-from mutemapr.lsp.notices import Report, log, progress
-from mutemapr.lsp.repair_messages import Job, Setup
-from mutemapr.lsp.repair_process import RepairProcess
+from mutemapr.lsp.notices import log, progress
 from mutemapr.lsp.settings import Settings
 from mutemapr.repair.request import Request
 from mutemapr.repair.result import Result
@@ -27,7 +28,7 @@ _SAVE_DELAY = 0.3
 @dataclass
 class _Project:
     root: Path
-    process: RepairProcess = field(default_factory=RepairProcess)
+    process: Child[RepairJob, Result] = field(default_factory=lambda: Child("repair"))
     # When each file last changed, in seconds since the epoch.
     changed_at: dict[Path, float] = field(default_factory=dict)
     # The latest run, while the code is as that run found it, and when it began.
@@ -96,11 +97,11 @@ class Repairs:
             if path.is_relative_to(project.root) and self._documents.is_unsaved(document)
         }
         request = Request(tests, timeout=settings.timeout, unsaved=unsaved, affected_only=affected_only)
-        job = Job(Setup(project.root, settings.project, settings.model), request)
+        job = RepairJob(Setup(project.root, settings.project, settings.model), request)
         _cancel(project.cooling)
         try:
             result = await self._background.in_turn(
-                project.root, lambda cancel: project.process.run(job, report, cancel)
+                project.root, lambda cancel: project.process.ask(job, cancel, report)
             )
         finally:
             self._cool(project, settings.keep_warm)

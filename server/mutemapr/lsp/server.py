@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from mutemapr.lsp.handlers import code_action, code_lens, repair, synchronization, workspace
 from mutemapr.lsp.session import Session
+from mutemapr.lsp.suggestions import Analysis
 
 _HANDLERS: dict[str, Callable[..., Any]] = {
     types.INITIALIZE: workspace.initialize,
@@ -24,9 +25,9 @@ _HANDLERS: dict[str, Callable[..., Any]] = {
 }
 
 
-def run(requests: BinaryIO, responses: BinaryIO) -> None:
+def run(requests: BinaryIO, responses: BinaryIO, analysis: Analysis) -> None:
     """Serves until the client says exit or goes away."""
-    session = Session()
+    session = Session(analysis)
     for method, handler in _HANDLERS.items():
         session.feature(method)(handler)
     session.feature(types.TEXT_DOCUMENT_CODE_ACTION, code_action.OPTIONS)(code_action.code_action)

@@ -4,24 +4,24 @@ from importlib.metadata import version
 
 from pygls.lsp.server import LanguageServer
 
-from mutemapr.lsp.analysis import Analysis
 from mutemapr.lsp.background import Background
 from mutemapr.lsp.documents import Documents
 from mutemapr.lsp.projects import Projects
 from mutemapr.lsp.protocol import Protocol
 from mutemapr.lsp.repairs import Repairs
 from mutemapr.lsp.settings import Configuration
+from mutemapr.lsp.suggestions import Analysis, Suggestions
 from mutemapr.repair.result import Repair
 
 
 class Session(LanguageServer):
-    def __init__(self) -> None:
+    def __init__(self, analysis: Analysis) -> None:
         super().__init__("MuTemAPR", version("mutemapr"), protocol_cls=Protocol)
         self.background = Background()
         self.configuration = Configuration(self)
         self.documents = Documents(self)
-        self.analysis = Analysis()
         self.projects = Projects(self, self.documents, self.background)
+        self.suggestions = Suggestions(analysis, self.configuration, self.projects, self.background)
         self.repairs = Repairs(self, self.documents, self.background)
         # The fixes of the last repair command, by the ids that its result gave them.
         self.offered: dict[str, Repair] = {}

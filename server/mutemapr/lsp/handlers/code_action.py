@@ -9,9 +9,8 @@ from mutemapr.lsp.documents import Document
 from mutemapr.lsp.findings import Mark, edit_of
 from mutemapr.lsp.notices import counted, warn
 from mutemapr.lsp.session import Session
-from mutemapr.suggest.fix import Fix
+from mutemapr.lsp.suggestions import TOP
 
-_TOP = 5
 _KIND = types.CodeActionKind.QuickFix
 OPTIONS = types.CodeActionOptions([_KIND], resolve_provider=True)
 
@@ -28,7 +27,7 @@ async def code_action(session: Session, params: types.CodeActionParams) -> list[
 
     verified = _verified(session, document, mark) if mark else []
     try:
-        fixes = await _suggestions(session, document, document.text.offset(cursor))
+        fixes = await session.suggestions.at(document, document.text.offset(cursor))
     except UserError as error:
         fixes = []
         if not is_automatic:
@@ -43,7 +42,7 @@ async def code_action(session: Session, params: types.CodeActionParams) -> list[
         for fix in fixes
         if not (proven and spliced(document.text.data, fix.splices) in proven)
     ]
-    return [*(action for _, action in verified), *untested][:_TOP]
+    return [*(action for _, action in verified), *untested][:TOP]
 
 
 def resolve(session: Session, action: types.CodeAction) -> types.CodeAction:
@@ -58,13 +57,6 @@ def resolve(session: Session, action: types.CodeAction) -> types.CodeAction:
     except UserError as error:
         raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
     return action
-
-
-async def _suggestions(session: Session, document: Document, cursor: int) -> list[Fix]:
-    settings = await session.configuration.settings_for(document.path)
-    suggester = await session.analysis.suggester(settings.model)
-    context = session.projects.context_of(document, settings)
-    return await session.analysis.quick_fixes(suggester, context, document.text.data, cursor, _TOP)
 
 
 def _verified(session: Session, document: Document, mark: Mark) -> list[tuple[bytes, types.CodeAction]]:

@@ -1,12 +1,10 @@
 """textDocument/didOpen, didChange, didSave and didClose."""
 
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
 
-from mutemapr.errors import UserError
 from mutemapr.lsp.documents import Document, path_of
 from mutemapr.lsp.projects import root_of
 from mutemapr.lsp.session import Session
@@ -44,8 +42,7 @@ def _note_if_unsaved(session: Session, document: Document) -> None:
 async def _warm_up(session: Session, document: Document) -> None:
     settings = await session.configuration.settings_for(document.path)
     session.projects.context_of(document, settings)
-    with suppress(UserError):  # the user is told on asking for a quick fix
-        await session.analysis.suggester(settings.model)
+    session.suggestions.warm_up(document)
 
 
 async def _repair_if_wanted(session: Session, path: Path) -> None:

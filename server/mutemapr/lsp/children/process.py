@@ -1,60 +1,66 @@
-"""Repairs run in a process of their own: they never hold the server's interpreter lock, or its memory."""
+"""The server's handle on a child."""
 
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
+from typing import Generic, TypeVar, cast
 
 from mutemapr.errors import UserError
-from mutemapr.lsp.repair_messages import Cancel, Job, Message, received, send
+from mutemapr.lsp.children.channel import Cancel, Progress, Report, received, send
 from mutemapr.project.tool import kill_tree
-from mutemapr.repair.result import Result
 
-# Seconds that the process gets to obey, before it is killed.
+Job = TypeVar("Job")
+Answer = TypeVar("Answer")
+
+# Seconds that a child gets to obey, before it is killed.
 _GRACE = 5
 
 
-class RepairProcess:
+class Child(Generic[Job, Answer]):
     """Starts on demand, also after it has been closed or has died. For one thread at a time."""
 
-    def __init__(self) -> None:
-        self._child: _Child | None = None
+    def __init__(self, program: str) -> None:
+        self._program = program
+        self._running: _Running | None = None
 
-    def run(self, job: Job, report: Callable[[str], None], cancel: Event) -> Result:
-        if not (self._child and self._child.is_alive()):
+    def start(self) -> "_Running":
+        if self._running and not self._running.is_alive():
             self.close()
-        self._child = self._child or _Child()
-        answer = self._child.ask(job, report, cancel)
-        if isinstance(answer, Result):
-            return answer
+        self._running = self._running or _Running(f"{__package__}.{self._program}")
+        return self._running
+
+    def ask(self, job: Job, cancel: Event, report: Report = lambda _: None) -> Answer:
+        answer = self.start().ask(job, cancel, report)
         if isinstance(answer, UserError):
             raise answer
-        self.close(grace=0)
-        raise UserError("The repair process ended before it had an answer. The log has its last words.")
+        if answer is None:
+            self.close(grace=0)
+            raise UserError(f"The {self._program} process ended before it had an answer. Try again.")
+        return cast(Answer, answer)
 
     def close(self, grace: float = _GRACE) -> None:
-        if self._child:
-            self._child.end(grace)
-            self._child = None
+        if self._running:
+            self._running.end(grace)
+            self._running = None
 
 
-class _Child:
-    def __init__(self) -> None:
+class _Running:
+    def __init__(self, module: str) -> None:
         # -P keeps Python files in the current folder from being imported.
-        command = [sys.executable, "-P", "-m", "mutemapr.lsp.repair_child"]
+        command = [sys.executable, "-P", "-m", module]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert self._process.stdin and self._process.stdout
         self._input, self._output = self._process.stdin, self._process.stdout
-        self._messages: SimpleQueue[Message | None] = SimpleQueue()
+        self._messages: SimpleQueue[object] = SimpleQueue()
         Thread(target=self._listen, daemon=True).start()
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def ask(self, job: Job, report: Callable[[str], None], cancel: Event) -> Message | None:
+    def ask(self, job: object, cancel: Event, report: Report) -> object:
         """None if the process ends, or goes on when it is cancelled."""
         send(self._input, job)
         deadline = None
@@ -64,9 +70,9 @@ class _Child:
                 deadline = time.monotonic() + _GRACE
             with suppress(Empty):
                 message = self._messages.get(timeout=0.1)
-                if not isinstance(message, str):
+                if not isinstance(message, Progress):
                     return message
-                report(message)
+                report(message.text)
         return None
 
     def end(self, grace: float) -> None:
@@ -79,7 +85,9 @@ class _Child:
             self._process.wait()
 
     def _listen(self) -> None:
-        with self._output:
-            for message in received(self._output):
-                self._messages.put(message)
-        self._messages.put(None)
+        try:
+            with self._output:
+                for message in received(self._output):
+                    self._messages.put(message)
+        finally:
+            self._messages.put(None)

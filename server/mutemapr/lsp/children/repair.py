@@ -1,0 +1,45 @@
+"""The process that repairs one project."""
+
+import os
+import sys
+from contextlib import closing
+from threading import Event
+
+import psutil
+
+from mutemapr.lsp.children.channel import Report, answer_jobs, take_standard_streams
+from mutemapr.lsp.children.jobs import RepairJob, Setup
+from mutemapr.repair.result import Result
+from mutemapr.repair.session import RepairSession
+
+
+class Repairer:
+    def __init__(self) -> None:
+        self._warm: tuple[Setup, RepairSession] | None = None
+
+    def answer(self, job: RepairJob, report: Report, cancel: Event) -> Result:
+        setup = job.setup
+        if self._warm is None or self._warm[0] != setup:
+            self.close()
+            self._warm = setup, RepairSession(setup.root, setup.options, setup.model)
+        return self._warm[1].repair(job.request, progress=report, cancel=cancel)
+
+    def close(self) -> None:
+        if self._warm:
+            self._warm[1].close()
+            self._warm = None
+
+
+def main() -> None:
+    streams = take_standard_streams()
+    # The editor and the quick fixes come first.
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(5)
+    with closing(Repairer()) as repairer:
+        answer_jobs(streams, repairer.answer)
+
+
+if __name__ == "__main__":
+    main()
