@@ -9,13 +9,13 @@ from mutemapr.java.generics import closed, is_free, substitute
 from mutemapr.java.inference import Inference
 from mutemapr.java.naming import parameter_nodes, parameter_type
 from mutemapr.java.overloads import Choice, choose
+from mutemapr.java.symbols import Method
 from mutemapr.java.syntax import CALLS, FUNCTIONS, part, results_of, text, unwrapped
-from mutemapr.java.types import UNKNOWN, VOID, Answer, ArrayType, ClassType, Type
+from mutemapr.java.types import INT, UNKNOWN, VOID, Answer, ArrayType, ClassType, Type
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from mutemapr.java.symbols import Method
     from mutemapr.java.table import Table
 
 _EFFECTS = CALLS | {"assignment_expression", "update_expression"}
@@ -83,7 +83,7 @@ def _referred(table: Table, node: Node, function: Method) -> list[tuple[Choice, 
     members, given = table.members(node), function.parameters
     type, name = table.expressions.receiver_of(node), text(node.children[-1])
     if name == "new" and isinstance(type, ArrayType):
-        return [(Choice(function._replace(result=type, type_parameters=()), given), None)]
+        return [(each, None) for each in choose([Method(name, (INT,), type)], given, table.types)]
     is_raw = isinstance(type, ClassType) and not type.arguments
     if name == "new":
         methods = members.constructors(type, infers=is_raw)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mutemapr.java.generics import ANY, Bindings, is_free, is_open, upper_bound, variables_in
+from mutemapr.java.generics import ANY, Bindings, is_free, is_open, variables_in
 from mutemapr.java.relations import Relations
 from mutemapr.java.types import (
     NULL,
@@ -38,8 +38,7 @@ class Inference:
         """A value of this type is given where the pattern is wanted."""
         if value is NULL or value is VOID or is_free(value) or not self.mentions(pattern):
             return
-        if isinstance(value, Wildcard):
-            value = UNKNOWN if upper_bound(value) is OBJECT else value.bound
+        value = self._relations.argument_bound(value, UNKNOWN)
         if value is UNKNOWN:
             self.obscure(pattern)
         elif isinstance(pattern, TypeVariable):
@@ -55,7 +54,7 @@ class Inference:
                 if not isinstance(wanted, Wildcard):
                     self._equals(wanted, argument)
                 elif not wanted.is_super:
-                    self.passes(argument, wanted.bound)
+                    self.passes(self._relations.argument_bound(argument, value), wanted.bound)
                 else:
                     self.gives(wanted.bound, argument.bound if isinstance(argument, Wildcard) else argument)
 

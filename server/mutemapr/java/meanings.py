@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from mutemapr.java.binding import lambda_parameters
 from mutemapr.java.constants import can_be_constant, is_constant, is_constant_field
 from mutemapr.java.environment import Local
-from mutemapr.java.generics import closed, substitute, upper_bound
+from mutemapr.java.generics import closed, substitute
 from mutemapr.java.inheritance import bindings_of
 from mutemapr.java.naming import TYPE_NODES, parameter_type, resolve_name, with_dimensions
 from mutemapr.java.symbols import Variable
 from mutemapr.java.syntax import child_of_type, children, modifiers_of, part, text
-from mutemapr.java.types import OBJECT, UNKNOWN, ArrayType, ClassType, Type, Wildcard
+from mutemapr.java.types import OBJECT, UNKNOWN, ArrayType, ClassType, Type
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -149,10 +149,7 @@ class Meanings:
         iterable = self._table.types.as_supertype(type, "java.lang.Iterable")
         if iterable is None:
             return UNKNOWN
-        element = iterable.arguments[0] if iterable.arguments else OBJECT
-        if isinstance(element, Wildcard):  # the variable's own bound may say more than a bare `?`
-            return element.bound if upper_bound(element) is not OBJECT else UNKNOWN
-        return element
+        return self._table.types.argument_bound(iterable.arguments[0], type) if iterable.arguments else OBJECT
 
     def type_named_by(self, node: Node) -> Type | None:
         """For the `Math` of `Math.abs(x)`, which the grammar cannot tell from a variable."""

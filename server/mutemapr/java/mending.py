@@ -80,6 +80,11 @@ def mended_member(data: bytes, start: int, opening: bytes) -> bytes:
     )
 
 
+def punctuation(code: bytes) -> bytes:
+    """The marks by which members are cut apart."""
+    return b"".join(_PUNCTUATION.findall(code))
+
+
 def blank(text: bytes) -> bytes:
     return text.translate(_TO_SPACES)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from mutemapr.java.generics import ANY
 from mutemapr.java.syntax import child_of_type, children, part, text
 from mutemapr.java.types import OBJECT, UNKNOWN, ArrayType, ClassType, Primitive, Type, TypeVariable, Wildcard
 
@@ -94,9 +93,9 @@ def resolve(node: Node, names: Names) -> Type:
         return resolve(children(node)[-1], names)
     if kind == "wildcard":
         bounds = [each for each in node.named_children if each.type in TYPE_NODES]
-        return (
-            Wildcard(resolve(bounds[0], names), child_of_type(node, "super") is not None) if bounds else ANY
-        )
+        bound = resolve(bounds[0], names) if bounds else OBJECT
+        is_super = child_of_type(node, "super") is not None
+        return OBJECT if is_super and bound is OBJECT else Wildcard(bound, is_super)
     return UNKNOWN
 
 

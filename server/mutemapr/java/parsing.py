@@ -9,7 +9,7 @@ from itertools import accumulate
 from tree_sitter import Node, Parser, Tree
 
 from mutemapr.errors import UserError
-from mutemapr.java.mending import CLASS_OPENING, COMMENT_OR_LITERAL, blank, mended, mended_member
+from mutemapr.java.mending import CLASS_OPENING, COMMENT_OR_LITERAL, blank, mended, mended_member, punctuation
 from mutemapr.java.source import MAX_BYTES
 from mutemapr.java.syntax import BLOCKS, JAVA, child_of_type, is_member
 
@@ -51,7 +51,11 @@ class ParsedFile:
         # Mending this member alone spares the parser its slow error recovery over the rest of the file.
         piece = mended_member(_with_line_feeds(data), member.start_byte, CLASS_OPENING)
         readable = self.readable[: member.start_byte] + piece + self.readable[member.end_byte :]
-        result = _read(data, readable, self) if member.start_byte + len(piece) == end else None
+        stays_apart = member.start_byte + len(piece) == end and (
+            self._is_sound_around(member)
+            or punctuation(data[member.start_byte : end]) == punctuation(member.text or b"")
+        )
+        result = _read(data, readable, self) if stays_apart else None
         if result is None or result.root.has_error:
             result = _parsed(data, self)
         after = outermost_member(result.root, body.start_byte)
@@ -62,6 +66,12 @@ class ParsedFile:
             and result.readable[end:] == self.readable[member.end_byte :]
         )
         return ParsedFile(data, result.readable, result.tree, same_declarations)
+
+    def _is_sound_around(self, member: Node) -> bool:
+        """Where other broken code ends may depend on the brackets of this member."""
+        data = _with_line_feeds(self.data)
+        start, end = member.byte_range
+        return self.readable[:start] == data[:start] and self.readable[end:] == data[end:]
 
 
 def outermost_member(root: Node, offset: int) -> Node | None:

@@ -266,6 +266,16 @@ class Relations:
         symbol = self._unit.lookup(type.name) if isinstance(type, ClassType) else None
         return symbol is not None and bool(symbol.type_parameters)
 
+    def argument_bound(self, argument: Type, holder: Type) -> Type:
+        """The upper bound of a type argument that `holder` has, or passes on to a supertype."""
+        if not isinstance(argument, Wildcard):
+            return argument
+        if not argument.is_super and argument is not ANY:
+            return argument.bound
+        symbol = self._unit.lookup(holder.name) if isinstance(holder, ClassType) else None
+        is_unbounded = symbol and all(each.bounds == (OBJECT,) for each in symbol.type_parameters)
+        return OBJECT if is_unbounded else UNKNOWN
+
     def least_upper_bound(self, types: Iterable[Type]) -> Type:
         """The most telling single type in it. Needs the lock."""
         return reduce(self._common_supertype, dict.fromkeys(types))
@@ -282,7 +292,7 @@ class Relations:
             return OBJECT if isinstance(first, ArrayType) else UNKNOWN
         for above, _ in symbol.inherited.lineage:
             left, right = self.as_supertype(one, above.name), self.as_supertype(other, above.name)
-            if left and right and above.access == "public" and above.method_nodes:
+            if left and right and above.access == "public" and (above.method_nodes or not above.is_interface):
                 pairs = zip(left.arguments, right.arguments, strict=False)
                 return ClassType(above.name, tuple(a if a is b else ANY for a, b in pairs))
             if left and right and above.unit.package == self._unit.package:
