@@ -36,6 +36,8 @@ def test_completion(marked, statement, completes):
         ("int g() { int x; «x = 1;» return x; }", False),
         ("int g() { int x; «x = 1;» x = 2; return x; }", True),
         ("int g(boolean c) { int x; if (c) x = 1; else «return 0;» return x; }", False),
+        ("int g() { «int x = 1;» return x; }", True),
+        ("int g() { int x; «int y = x = 1;» return x + y; }", False),
         ("final int x; A() { «this.x = 1;» }", False),
         ("A(int i) { «this();» }", False),
         ("void g(Object o) { if (!(o instanceof Long l)) «return;» l.intValue(); }", False),

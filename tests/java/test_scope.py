@@ -177,3 +177,11 @@ def test_the_uses_of_a_local_leave_out_its_namesakes(marked):
         b"x++",
         b"this.x = x",
     ]
+
+
+def test_the_methods_of_a_library_type_are_worked_out_once_for_all_files(marked):
+    def getter(body):
+        snapshot, node = marked(body)
+        return next(m for m in snapshot.scope_at(node).methods_of(snapshot.type_of(node)) if m.name == "get")
+
+    assert getter("List<Long> a = null; g(«a»);") is getter("List<Long> b = null; h(«b»);")

@@ -75,9 +75,10 @@ class Assignments:
         arriving, after = list(self._arriving), paths.after[statement.id]
         arriving[after] |= self._leaving(paths.before[statement.id], arriving)
         self._spread(arriving, after)
-        needs = [(each.point, each.key) for each in paths.reads] + [
-            (paths.end, key) for key in paths.blank_fields
-        ]
+        span = range(*statement.byte_range)
+        own = {each.key for each in paths.blanks if each.node.start_byte in span}
+        needs = [(each.point, each.key) for each in paths.reads if each.key not in own]
+        needs += [(paths.end, key) for key in paths.blank_fields]
         return not any(
             arriving[point] & ~self._arriving[point] & self._blank.get(key, 0) for point, key in needs
         )

@@ -30,7 +30,10 @@ class Flow:
 
     @exclusive
     def may_be_skipped(self, statement: Node) -> bool:
-        """Whether, if it ran only sometimes, no `return` and no first assignment would be missing."""
+        """Whether, if it ran only sometimes, no `return` and no first assignment would be missing.
+
+        The variables that it declares do not count: whoever moves it has to take their uses along.
+        """
         if statement.id not in self._skippable:
             table = self._table_of(statement)
             self._skippable[statement.id] = (

@@ -42,15 +42,22 @@ class Members:
         if isinstance(type, ArrayType) and name in (None, "clone"):
             found["clone",] = Method("clone", (), type)
         for symbol, seen in classes:
-            bindings = self._bindings(symbol, seen)
-            declared = symbol.inherited.methods if name is None else symbol.inherited.methods_named(name)
-            for method in self._accessible(declared, None if is_own else seen):
-                if bindings is not None or self._is_erased_with(symbol, method):
-                    method = specialise(method, bindings)
+            for method in self._accessible(self._specialised(symbol, seen, name), None if is_own else seen):
                 if method.name == "getClass" and not method.parameters:
                     method = method._replace(result=ClassType("java.lang.Class", (Wildcard(erase(type)),)))
                 found.setdefault((method.name, *method.parameters), method)
         return list(found.values())
+
+    def _specialised(self, symbol: ClassSymbol, type: ClassType, name: str | None) -> Iterable[Method]:
+        bindings, inherited = self._bindings(symbol, type), symbol.inherited
+        if name is None and bindings is not None and bindings == bindings_of(symbol, type):
+            return inherited.methods_of(type)  # kept with the class, for every file that sees it
+        return (
+            specialise(method, bindings)
+            if bindings is not None or self._is_erased_with(symbol, method)
+            else method
+            for method in (inherited.methods if name is None else inherited.methods_named(name))
+        )
 
     def _is_erased_with(self, raw: ClassSymbol, member: Method | Variable) -> bool:
         """What a raw type inherits from a class that is not generic keeps its type arguments."""
