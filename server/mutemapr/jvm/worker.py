@@ -2,10 +2,12 @@
 
 import contextlib
 import json
+import math
 import os
 import signal
 import subprocess
 import threading
+import time
 from collections import deque
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -26,6 +28,10 @@ _LONGEST_LINE = 1 << 26
 
 class WorkerLostError(Exception):
     """The JVM ended, or was ended for its silence. The message is the last that it printed."""
+
+
+class StoppedError(Exception):
+    """The caller asked for it."""
 
 
 def worker_jar() -> Path:
@@ -68,14 +74,13 @@ class Worker:
             self._process.stdin.write(json.dumps(request, default=str).encode() + b"\n")
             self._process.stdin.flush()
 
-    def receive(self, patience: float | None = None) -> Message:
-        try:
-            line = self._replies.get(timeout=patience)
-        except Empty:
-            line = None
+    def receive(self, patience: float = math.inf, stop: threading.Event | None = None) -> Message:
+        line = self._next_line(time.monotonic() + patience, stop)
         if line is None:
             self.close()
             self._replies.put(None)
+            if stop and stop.is_set():
+                raise StoppedError
             raise WorkerLostError(b"".join(self._noise).decode(errors="replace").strip())
         reply: Message = json.loads(line.decode(errors="replace"))
         return reply
@@ -94,6 +99,12 @@ class Worker:
             self._process.wait()
             with contextlib.suppress(OSError):
                 self._process.stdin.close()
+
+    def _next_line(self, deadline: float, stop: threading.Event | None) -> bytes | None:
+        while time.monotonic() < deadline and not (stop and stop.is_set()):
+            with contextlib.suppress(Empty):
+                return self._replies.get(timeout=0.05)
+        return None
 
     def _listen(self) -> None:
         assert self._process.stdout

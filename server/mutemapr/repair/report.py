@@ -36,15 +36,15 @@ def error_json(message: str) -> dict[str, Any]:
     return {"schema": SCHEMA, "status": "error", "message": message}
 
 
-def diff_of(fix: Repair, root: Path) -> str:
-    return "".join(_diff(change, root) for change in fix.changes)
+def diff_of(fix: Repair) -> str:
+    return "".join(_diff(change) for change in fix.changes)
 
 
-def patch_of(fix: Repair, root: Path) -> bytes:
+def patch_of(fix: Repair) -> bytes:
     """The diff with each file's lines in that file's encoding, since `git apply` compares bytes."""
     parts = []
     for change in fix.changes:
-        old_name, new_name, hunks = _diff(change, root).split("\n", 2)
+        old_name, new_name, hunks = _diff(change).split("\n", 2)
         parts += [os.fsencode(f"{old_name}\n{new_name}\n"), hunks.encode(change.encoding)]
     return b"".join(parts)
 
@@ -53,8 +53,8 @@ def relative(path: Path, root: Path) -> str:
     return Path(os.path.relpath(path, root)).as_posix()
 
 
-def _diff(change: FileChange, root: Path) -> str:
-    return unified_diff(relative(change.path, root), change.before, change.after)
+def _diff(change: FileChange) -> str:
+    return unified_diff(change.name, change.before, change.after)
 
 
 def _fix_json(fix: Repair, root: Path) -> dict[str, Any]:
@@ -70,5 +70,5 @@ def _fix_json(fix: Repair, root: Path) -> dict[str, Any]:
             {"file": relative(edit.path, root), "line": edit.line, "template": edit.template}
             for edit in fix.edits
         ],
-        "diff": diff_of(fix, root),
+        "diff": diff_of(fix),
     }

@@ -28,6 +28,8 @@ class PlacedEdit:
 @dataclass(frozen=True)
 class FileChange:
     path: Path
+    # From the project's root, as a diff has it.
+    name: str
     before: str
     splices: tuple[Splice, ...]
     encoding: str

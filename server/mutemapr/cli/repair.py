@@ -1,0 +1,136 @@
+"""mutemapr repair"""
+
+from __future__ import annotations
+
+import json
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from mutemapr.errors import UserError
+
+if TYPE_CHECKING:
+    from mutemapr.repair.result import Result
+
+
+class Verify(StrEnum):
+    affected = "affected"
+    full = "full"
+
+
+def repair(
+    project: Annotated[Path, typer.Argument(help="The project's folder.")] = Path(),
+    test: Annotated[
+        list[str] | None,
+        Option(metavar="PATTERN", help="Only these failures have to be fixed; as Maven's -Dtest."),
+    ] = None,
+    at: Annotated[list[str] | None, Option(metavar="FILE:LINE", help="Only look here.")] = None,
+    timeout: Annotated[float, Option(min=0, metavar="SECONDS", help="The search's budget.")] = 120,
+    verify: Annotated[Verify, Option(help="Which tests confirm a fix.")] = Verify.affected,
+    check: Annotated[bool, Option("--check", help="Exit 1 whenever tests failed, fixable or not.")] = False,
+    top: Annotated[int, Option(min=1, max=100, help="How many fixes to show.")] = 5,
+    apply: Annotated[bool, Option("--apply", help="Write the best verified fix into the sources.")] = False,
+    patch: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the best verified fix as a patch.")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    jobs: Annotated[int | None, Option(min=1, max=256, help="Test JVMs.", show_default="one a core")] = None,
+    rounds: Annotated[
+        int, Option(min=1, help="How often to build on a partial fix, the first try included.")
+    ] = 3,
+    seed: Annotated[int, Option(help="Orders candidates that are equally likely.")] = 0,
+    model: Annotated[Path | None, Option(help="A model bundle.", show_default="the shipped one")] = None,
+    prior_only: Annotated[bool, Option("--prior-only", hidden=True)] = False,
+    java_home: Annotated[Path | None, Option(help="The JDK.", show_default="the build's")] = None,
+    encoding: Annotated[str | None, Option(help="Of the sources.", show_default="the build's")] = None,
+    classpath: Annotated[
+        str | None, Option(help="Without a build file: the jars, as for `java -cp`.")
+    ] = None,
+    source_dir: Annotated[
+        list[Path] | None, Option(help="Without a build file: main code.", show_default="src/main/java")
+    ] = None,
+    test_dir: Annotated[
+        list[Path] | None, Option(help="Without a build file: tests.", show_default="src/test/java")
+    ] = None,
+) -> None:
+    """Repair a project until its tests pass."""
+    from mutemapr.cli.repair_display import Display
+    from mutemapr.project.description import ProjectOptions
+    from mutemapr.repair.report import error_json, result_json
+    from mutemapr.repair.request import Request
+    from mutemapr.repair.session import RepairSession
+
+    options = ProjectOptions(classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home)
+    display = Display(shows_fixes=not as_json)
+    try:
+        if patch and (patch.is_dir() or not patch.absolute().parent.is_dir()):
+            raise UserError(f"--patch needs a file in a folder that exists, which {patch} is not.")
+        places = tuple(_place(each, project) for each in at or ())
+        request = Request(tuple(test or ()), places, timeout, verify.value, top, rounds, seed)
+        with (
+            _interruptible() as cancel,
+            RepairSession(project, options, model, prior_only, jobs) as session,
+            display,
+        ):
+            result = session.repair(request, display.progress, cancel, display.first_fix)
+        if not as_json:
+            display.result(result)
+        is_applied = _deliver(result, patch, apply and not cancel.is_set())
+    except UserError as error:
+        if as_json:
+            typer.echo(json.dumps(error_json(str(error)), indent=2))
+        raise
+    if as_json:
+        typer.echo(json.dumps(result_json(result) | ({"applied": is_applied} if apply else {}), indent=2))
+    else:
+        display.next_step(result, is_applied, patch)
+    is_fine = result.status == "already-passing" or (result.status == "repaired" and not check)
+    raise typer.Exit(0 if is_fine and not (check and result.flaky_tests) else 1)
+
+
+def _place(text: str, project: Path) -> tuple[Path, int]:
+    file, _, line = text.rpartition(":")
+    if not (file and line.isdecimal()):
+        raise UserError(f"--at takes FILE:LINE, such as src/main/java/shop/Cart.java:21, and not {text}.")
+    return project / file if (project / file).exists() else Path(file), int(line)
+
+
+def _deliver(result: Result, patch: Path | None, should_apply: bool) -> bool:
+    """Whether the sources were changed."""
+    from mutemapr.repair.apply import apply
+    from mutemapr.repair.report import patch_of
+
+    if result.status != "repaired":
+        return False
+    if patch:
+        try:
+            patch.write_bytes(patch_of(result.fixes[0]))
+        except OSError as error:
+            raise UserError(f"Cannot write {patch}: {error.strerror}.") from error
+    if should_apply:
+        apply(result.fixes[0].changes)
+    return should_apply
+
+
+@contextmanager
+def _interruptible() -> Iterator[Event]:
+    """The first Ctrl-C ends the search in good order. The second is not held back."""
+    cancel = Event()
+
+    def interrupt(number: int, _: object) -> None:
+        cancel.set()
+        signal.signal(number, signal.SIG_DFL)
+
+    earlier = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield cancel
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

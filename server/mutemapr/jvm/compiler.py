@@ -1,0 +1,114 @@
+"""The warm javac."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from mutemapr.errors import UserError
+from mutemapr.jvm.jdk import Jdk
+from mutemapr.jvm.worker import QUICK_START, Message, Worker, WorkerLostError, worker_jar
+
+REQUIRED = 0
+
+# Annotation processors such as Lombok reach into javac.
+_OPENED = ("api", "code", "comp", "file", "jvm", "main", "model", "parser", "processing", "tree", "util")
+
+
+class Piece(NamedTuple):
+    """The pieces of a part other than `REQUIRED` are left out together if one of them has an error."""
+
+    text: str
+    part: int = REQUIRED
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    pieces: Sequence[Piece]
+    # Line n has the probe `first_probe + n`.
+    first_probe: int | None = None
+    # For an edited file, the line of the original that each line stands for.
+    original_lines: Sequence[int] | None = None
+
+
+@dataclass(frozen=True)
+class Setup:
+    options: tuple[str, ...]
+    classpath: tuple[Path, ...]
+    processor_path: tuple[Path, ...] | None
+    generated: Path
+    is_test_code: bool = False
+
+
+@dataclass(frozen=True)
+class Compilation:
+    errors: tuple[str, ...]
+    rejected_parts: frozenset[int]
+    classes: tuple[str, ...]
+
+
+class Compiler:
+    """Starts on first use. Threads take turns."""
+
+    def __init__(self, jdk: Jdk, folder: Path, cancel: threading.Event) -> None:
+        self._jdk = jdk
+        self._cancel = cancel
+        self._folder = folder
+        self._worker: Worker | None = None
+        self._turn = threading.Lock()
+
+    def compile(
+        self, setup: Setup, sources: Sequence[Source], plain: Path | None = None, probed: Path | None = None
+    ) -> Compilation:
+        """Writes the classes to `plain` as javac makes them, and to `probed` with probes."""
+        request = {
+            "options": setup.options,
+            "classpath": setup.classpath,
+            "processorPath": setup.processor_path,
+            "generated": setup.generated,
+            "isTestCode": setup.is_test_code,
+            "sources": [_message(source) for source in sources],
+            "plain": plain,
+            "probed": probed,
+        }
+        with self._turn:
+            if self._worker is None or not self._worker.is_alive:
+                self._worker = Worker(self._command(), self._folder)
+            self._worker.send(request)
+            try:
+                reply = self._worker.receive(stop=self._cancel)
+            except WorkerLostError as error:
+                raise UserError(f"The compiler of the JDK in {self._jdk.home} stopped.\n{error}") from error
+        errors = tuple(map(_described, reply["errors"]))
+        return Compilation(errors, frozenset(reply["rejectedParts"]), tuple(reply["classes"]))
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+
+    def _command(self) -> list[str | Path]:
+        opened = [f"--add-opens=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED" for name in _OPENED]
+        options = [
+            *QUICK_START,
+            "-XX:+UseSerialGC",
+            "-Xss8m",
+            "-Xms256m",
+            *(opened * (self._jdk.version > 8)),
+        ]
+        return [self._jdk.java, *options, "-cp", worker_jar(), "mutemapr.compiler.Compiler"]
+
+
+def _message(source: Source) -> Message:
+    return {
+        "path": source.path,
+        "pieces": [{"text": text.removeprefix("\ufeff"), "part": part} for text, part in source.pieces],
+        "firstProbe": source.first_probe,
+        "originalLines": source.original_lines,
+    }
+
+
+def _described(problem: Message) -> str:
+    place = f"{problem['path']}:{problem['line']}: " if "path" in problem else ""
+    return f"{place}{problem['message']}".strip()

@@ -1,0 +1,142 @@
+"""The threads and JVMs that compile and test, one station for each core."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from queue import LifoQueue
+from threading import Event
+from typing import Any, TypeVar
+
+from mutemapr.jvm.compiler import Compiler
+from mutemapr.jvm.jdk import Jdk
+from mutemapr.jvm.mirror import Mirror
+from mutemapr.jvm.outcome import Group, Outcome
+from mutemapr.jvm.runner import Runner, Survey
+from mutemapr.project.description import Module
+from mutemapr.repair.build import Build
+from mutemapr.repair.scratch import Scratch
+
+T = TypeVar("T")
+
+_STATIONS_PER_COMPILER = 3
+
+
+class _Either(Event):
+    """Also counts as set while the other one is."""
+
+    def __init__(self, other: Event | None = None) -> None:
+        super().__init__()
+        self.other = other
+
+    def is_set(self) -> bool:
+        return super().is_set() or (self.other is not None and self.other.is_set())
+
+
+class Station:
+    """Its own copy of the project and its own test JVMs. One thread uses it at a time."""
+
+    def __init__(self, jdk: Jdk, compiler: Compiler, scratch: Scratch, stop: Event) -> None:
+        self.compiler = compiler
+        self.scratch = scratch
+        self._jdk = jdk
+        self._stop = stop
+        self._mirrors: dict[Path, Mirror] = {}
+        self._runners: dict[str, Runner] = {}
+
+    def warm_runner(self, build: Build, module_name: str) -> Runner:
+        if module_name not in self._runners:
+            module = next(each for each in build.program.project.modules if each.name == module_name)
+            classpath = build.launch_classpath(module, "probed")
+            mirror = self._mirror(build, module)
+            self._runners[module_name] = Runner(
+                self._jdk, module, classpath, mirror, self._stop, is_fast=True
+            )
+        return self._runners[module_name]
+
+    def fresh_run(
+        self,
+        build: Build,
+        module: Module,
+        groups: Sequence[Group],
+        front: Sequence[Path] = (),
+        probes: int = 0,
+        watch: Callable[[Outcome], None] = lambda outcome: None,
+    ) -> Survey:
+        """In a new JVM, set up as the build's. Without probes, the classes are as javac made them."""
+        classpath = [*front, *build.launch_classpath(module, "probed" if probes else "plain")]
+        mirror = self._mirror(build, module)
+        runner = Runner(self._jdk, module, classpath, mirror, self._stop, is_fast=False)
+        try:
+            return runner.survey(groups, probes=probes, watch=watch)
+        finally:
+            runner.close()
+            mirror.refresh()
+
+    def refresh(self) -> list[str]:
+        """The project's files that have changed since they were copied."""
+        return [path for mirror in self._mirrors.values() for path in mirror.refresh()]
+
+    def rest(self) -> None:
+        while self._runners:
+            self._runners.popitem()[1].close()
+
+    def _mirror(self, build: Build, module: Module) -> Mirror:
+        root, folder = build.program.project.root, module.launch.working_folder
+        origin = root if folder.is_relative_to(root) or not folder.is_dir() else folder
+        if origin not in self._mirrors:
+            self._mirrors[origin] = Mirror(origin, self.scratch.new_folder("copy") / (origin.name or "root"))
+            self._mirrors[origin].refresh()
+        return self._mirrors[origin]
+
+
+class Crew:
+    def __init__(self, jdk: Jdk, scratch: Scratch, size: int) -> None:
+        self.jdk = jdk
+        self.size = size
+        self._cancel = _Either()
+        self._stop = _Either(self._cancel)
+        self.compilers = [
+            Compiler(jdk, scratch.folder, self._cancel) for _ in range(0, size, _STATIONS_PER_COMPILER)
+        ]
+        self.stations = [
+            Station(jdk, self.compilers[index // _STATIONS_PER_COMPILER], scratch, self._stop)
+            for index in range(size)
+        ]
+        # For the calling thread, which then need not wait for a job to end.
+        self.spare = Station(jdk, self.compilers[0], scratch, self._stop)
+        self._idle: LifoQueue[Station] = LifoQueue()  # the warmest first
+        for station in reversed(self.stations):
+            self._idle.put(station)
+        self._pool = ThreadPoolExecutor(size, "station")
+        self._jobs: set[Future[Any]] = set()
+
+    def submit(self, job: Callable[[Station], T]) -> Future[T]:
+        def run() -> T:
+            station = self._idle.get()
+            try:
+                return job(station)
+            finally:
+                self._idle.put(station)
+
+        future = self._pool.submit(run)
+        self._jobs = {each for each in self._jobs if not each.done()} | {future}
+        return future
+
+    def obey(self, cancel: Event) -> None:
+        """Once that is set, every job ends soon, with a `StoppedError`."""
+        self._cancel.other = cancel
+
+    def rest(self) -> None:
+        """Abandons all jobs. Only the compilers stay warm."""
+        self._stop.set()
+        for job in [job for job in self._jobs if not job.cancel()]:
+            job.exception()
+        self._stop.clear()
+        for station in self.stations:
+            station.rest()
+
+    def close(self) -> None:
+        self.rest()
+        self._pool.shutdown()
+        for compiler in self.compilers:
+            compiler.close()

@@ -1,0 +1,218 @@
+"""Tests candidates in warm JVMs: a few failing tests first, then the others, then the covering ones.
+
+A verdict from here only nominates. `confirm` has the last word.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+
+from mutemapr.jvm.outcome import Outcome, Test, Trial
+from mutemapr.jvm.runner import JVM_ENDED
+from mutemapr.repair.baseline import Baseline, groups_of, merged, passes
+from mutemapr.repair.candidate import Candidate
+from mutemapr.repair.coverage import Coverage, Reach, lines_of, reach_of
+from mutemapr.repair.crew import Station
+from mutemapr.repair.layers import Layer, layers_of
+
+_SAMPLED_FAILURES = 3
+_MOST_FAILURES = 6
+_LIKELY_KILLERS = 3
+# A candidate may take this much, and ten times what the test took before.
+_LEAST_MILLIS = 1000
+_LEAST_TICKS = 100_000
+# Once it has passed one failing test. Little is known of how long the others take when they pass.
+_GENEROUS_TICKS = 30_000_000
+
+Outcomes = dict[Test, Outcome]
+
+
+class Kind(IntEnum):
+    UNCOMPILABLE = 0
+    RUNS_AWAY = 1
+    BREAKS = 2  # a test that passed
+    FAILS = 3
+    FAILS_DIFFERENTLY = 4
+    GETS_FURTHER = 5
+    PASSES_SOME = 6
+    PASSES = 7
+
+
+@dataclass(frozen=True)
+class Verdict:
+    candidate: Candidate
+    kind: Kind
+    # The targets that are known to pass.
+    green: frozenset[Test] = frozenset()
+
+
+class Failures:
+    """The targets that still fail after a partial fix, as they then fail."""
+
+    def __init__(self, outcomes: Mapping[Test, Outcome]) -> None:
+        self.outcomes = outcomes
+        self.coverage = Coverage(list(outcomes.values()))
+        self.sample = cache(self._sample)
+
+    def _sample(self, reach: Reach, lines: tuple[range, ...]) -> list[Outcome]:
+        """The quickest of each way to fail, so that a fix for one of several faults shows."""
+        on_lines = set(self.coverage.through(lines))
+        ways: dict[object, Outcome] = {}
+        for test in sorted(self.coverage.through(reach), key=lambda each: (each not in on_lines, each.ticks)):
+            ways.setdefault((test.failure, test.covered.tobytes()), test)
+        classes: Counter[object] = Counter()
+        turns = {}
+        for test in ways.values():
+            turns[test] = classes[test.test.entry, test.failure]
+            classes[test.test.entry, test.failure] += 1
+        chosen = sorted(turns, key=lambda each: (each not in on_lines, turns[each]))[:_SAMPLED_FAILURES]
+        return sorted(chosen, key=lambda each: each.test[:2])
+
+
+class Judge:
+    """All stations share one."""
+
+    def __init__(self, baseline: Baseline) -> None:
+        self._baseline = baseline
+        self._build = baseline.build
+        self._targets = Coverage(list(baseline.targets.values()))
+        self.passing = Coverage(baseline.passing)
+        self._kills: dict[Reach, Counter[Outcome]] = {}
+        # Whether each passes on the unchanged code when it is run as here, out of its usual company.
+        self._is_reliable: dict[Test, bool] = {}
+        finite = [each.ticks for each in baseline.outcomes.values() if not each.ran_away]
+        classes = {test.entry for test in baseline.targets}
+        self._usual_ticks = max(
+            [e.ticks for e in baseline.outcomes.values() if e.test.entry in classes and not e.ran_away]
+            or finite
+            or [0]
+        )
+
+    def verdicts(
+        self, station: Station, candidates: Sequence[Candidate], failures: Failures
+    ) -> Iterator[Verdict]:
+        """One for each candidate, in no fixed order."""
+        uncompiled = {id(each): each for each in candidates}
+        for layer in layers_of(self._build, station, candidates):
+            reaches = {number: reach_of(each, self._baseline) for number, each in layer.candidates.items()}
+            samples = {n: failures.sample(reaches[n], lines_of(each)) for n, each in layer.candidates.items()}
+            for number, outcomes in self._run(station, [layer.folder], samples, _SAMPLED_FAILURES).items():
+                del uncompiled[id(layer.candidates[number])]
+                yield self._verdict(station, layer, number, reaches[number], outcomes, failures)
+        yield from (Verdict(each, Kind.UNCOMPILABLE) for each in uncompiled.values())
+
+    def breaks_a_test(self, station: Station, layer: Path, number: int, candidate: Candidate) -> bool:
+        reach = reach_of(candidate, self._baseline)
+        kills = self._kills.setdefault(reach, Counter())
+        likely = [test for test, _ in kills.copy().most_common(_LIKELY_KILLERS)]
+        on_lines = self.passing.through(lines_of(candidate))
+        remaining = list(dict.fromkeys([*likely, *on_lines, *self.passing.through(reach)]))
+        size = len(likely) or len(remaining)
+        while remaining:
+            tests = [each for each in remaining[:size] if self._is_reliable.get(each.test, True)]
+            outcomes = self._run(station, [layer], {number: tests}, 1)[number]
+            if failed := [each for each in tests if not passes(each, outcomes)]:
+                culprit = next((each for each in failed if each.test in outcomes), failed[0])
+                if self._passes_unchanged(station, culprit, tests):
+                    kills[culprit] += 1
+                    return True
+                remaining = [each for each in remaining if each is not culprit and not passes(each, outcomes)]
+            else:
+                remaining = remaining[size:]
+            size = len(remaining)
+        return False
+
+    def limits(self, test: Outcome, is_promising: bool = True) -> tuple[int, int]:
+        """Milliseconds and ticks."""
+        millis, ticks = (0, 0) if test.ran_away else (test.millis, test.ticks)
+        if test.failure:
+            ticks = max(ticks, self._usual_ticks)
+        least = _GENEROUS_TICKS if is_promising and test.failure else _LEAST_TICKS
+        return min(_LEAST_MILLIS + 10 * millis, self._baseline.limit_millis), least + 10 * ticks
+
+    def _verdict(
+        self,
+        station: Station,
+        layer: Layer,
+        number: int,
+        reach: Reach,
+        outcomes: Outcomes,
+        failures: Failures,
+    ) -> Verdict:
+        candidate = layer.candidates[number]
+        kind = _progress(failures.outcomes, outcomes)
+        if kind < Kind.GETS_FURTHER:
+            return Verdict(candidate, kind)
+        targets = self._targets.through(reach)
+        if rest := [each for each in targets if each.test not in outcomes or outcomes[each.test].ran_away]:
+            is_promising = kind == Kind.PASSES_SOME
+            outcomes |= self._run(station, [layer.folder], {number: rest}, _MOST_FAILURES, is_promising)[
+                number
+            ]
+        green = frozenset(each.test for each in targets if passes(each, outcomes))
+        undone = any(test not in green for test in self._baseline.targets if test not in failures.outcomes)
+        if undone or self.breaks_a_test(station, layer.folder, number, candidate):
+            return Verdict(candidate, Kind.BREAKS)
+        is_complete = len(green) == len(self._baseline.targets)
+        return Verdict(
+            candidate, Kind.PASSES if is_complete else _progress(failures.outcomes, outcomes), green
+        )
+
+    def _passes_unchanged(self, station: Station, test: Outcome, company: Sequence[Outcome]) -> bool:
+        if test.test not in self._is_reliable:
+            neighbours = [each for each in company if each.test[:2] == test.test[:2]]
+            outcomes = self._run(station, [], {0: neighbours}, 0)[0]
+            self._is_reliable.update({each.test: passes(each, outcomes) for each in neighbours})
+        return self._is_reliable[test.test]
+
+    def _run(
+        self,
+        station: Station,
+        layers: Sequence[Path],
+        tests: Mapping[int, Sequence[Outcome]],
+        failure_limit: int,
+        is_promising: bool = False,
+    ) -> dict[int, Outcomes]:
+        """For each candidate's number, how its tests went."""
+        found: dict[int, Outcomes] = {number: {} for number in tests}
+        for module in dict.fromkeys(test.test.module for each in tests.values() for test in each):
+            own = {
+                n: mine for n, each in tests.items() if (mine := [t for t in each if t.test.module == module])
+            }
+            trials = [
+                Trial(groups_of(each, lambda test: self.limits(test, is_promising)), number, failure_limit)
+                for number, each in own.items()
+            ]
+            results = station.warm_runner(self._build, module).trials(trials, layers)
+            for number, outcomes in zip(own, results, strict=True):
+                found[number] |= merged(_ended(own[number][0]) if outcomes is None else outcomes)
+        return found
+
+
+def _ended(test: Outcome) -> list[Outcome]:
+    message = {"entry": test.test.entry, "id": test.test.id, "name": test.name}
+    return [Outcome.read(test.test.module, message | {"failure": JVM_ENDED, "ranAway": True})]
+
+
+def _progress(before: Mapping[Test, Outcome], after: Outcomes) -> Kind:
+    """The best that any failing test shows."""
+    kinds = [_difference(before[test], outcome) for test, outcome in after.items() if test in before]
+    if any(test.is_container and passes(test, after) for test in before.values()):
+        return Kind.PASSES_SOME
+    return max(kinds, default=Kind.FAILS)
+
+
+def _difference(before: Outcome, after: Outcome) -> Kind:
+    if after.passed:
+        return Kind.PASSES_SOME
+    if after.ran_away:
+        return Kind.RUNS_AWAY
+    if after.skipped or after.steps < before.steps:
+        return Kind.FAILS
+    if after.steps > before.steps:
+        return Kind.GETS_FURTHER
+    is_same = (after.failure, after.message) == (before.failure, before.message)
+    return Kind.FAILS if is_same else Kind.FAILS_DIFFERENTLY

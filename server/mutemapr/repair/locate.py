@@ -1,0 +1,196 @@
+"""Ranks statements by Ochiai's formula. Stack traces, the tests' names and the model break its ties."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tree_sitter import Node
+
+from mutemapr.errors import UserError
+from mutemapr.java.snapshot import Snapshot
+from mutemapr.java.syntax import CLASS_BODIES, CLASSES, FIELDS, is_statement, member_of, name_of, text, walk
+from mutemapr.jvm.outcome import Outcome
+from mutemapr.repair.baseline import Baseline
+from mutemapr.repair.candidate import Candidate
+from mutemapr.repair.coverage import Coverage
+from mutemapr.repair.program import Program, SourceFile, line_starts
+from mutemapr.repair.snapshots import Snapshots
+from mutemapr.suggest.suggester import Suggester
+
+_MOST_LINES = 600
+_MEMBERS_SHOWN_TO_MODEL = 40
+# Factors on a statement's weight.
+_THROWS = 4.0
+_ON_STACK = 2.0
+_NAMED_BY_TEST = 2.0
+_NEAR_EARLIER_EDIT = 2.0
+_CONSTANT_IN_USE = 0.5
+
+
+@dataclass(frozen=True)
+class Place:
+    file: SourceFile
+    snapshot: Snapshot
+    statement: Node
+    ochiai: float
+    # Its share of the suspicion, and so of the search.
+    weight: float = 1.0
+
+    @property
+    def line(self) -> int:
+        return self.snapshot.line_of(self.statement.start_byte)
+
+
+class Locator:
+    def __init__(
+        self,
+        baseline: Baseline,
+        passing: Coverage,
+        snapshots: Snapshots,
+        suggester: Suggester,
+        only_at: Sequence[tuple[SourceFile, int]],
+    ) -> None:
+        self._program = baseline.build.program
+        self._snapshots = snapshots
+        self._suggester = suggester
+        self._only_at = only_at
+        self._passing = passing.counts(self._program.probe_count)
+        # A static initialiser runs in one test, but every test of its class rests on it.
+        for file in {self._program.place_of(probe)[0] for probe in baseline.covered_by_initialisers}:
+            early = sorted(baseline.covered_by_initialisers.intersection(probes := file.probes()))
+            self._passing[early] = self._passing[probes.start : probes.stop].max()
+
+    def places(self, base: Candidate, failing: Coverage, green: Coverage) -> list[Place]:
+        """Most suspicious first, in the program as `base` leaves it. It passes the `green` targets."""
+        count = self._program.probe_count
+        scores = ochiai(failing.counts(count), self._passing + green.counts(count), len(failing.tests))
+        best = np.argsort(-scores, kind="stable")[:_MOST_LINES].tolist()
+        lines = [
+            (*self._program.place_of(probe), float(scores[probe])) for probe in best if scores[probe] > 0
+        ]
+        if self._only_at:  # the user knows best, even of a line that no test covers
+            lines = [(f, n, max(float(scores[f.probes().start - 1 + n]), 0.01)) for f, n in self._only_at]
+        clues = _Clues(failing.tests, base)
+        places = [replace(each, weight=each.ochiai**2 * clues.factor(each)) for each in self._at(lines, base)]
+        if not self._only_at:
+            places += _constants_used_by(places)
+        places = self._with_model(sorted(places, key=lambda each: -each.weight))
+        total = sum(each.weight for each in places)
+        return sorted((replace(each, weight=each.weight / total) for each in places), key=lambda p: -p.weight)
+
+    def _at(self, lines: Sequence[tuple[SourceFile, int, float]], base: Candidate) -> list[Place]:
+        found: dict[tuple[SourceFile, Node], Place] = {}
+        moved = {file: _lines_now(file, base) for file in base.splices}
+        for file, original, score in lines:
+            try:
+                snapshot = self._snapshots.of(file, base)
+            except UserError:  # past the parser's limits
+                continue
+            for line in moved[file][original] if file in moved else [original]:
+                for statement in snapshot.statements_on(line):
+                    found.setdefault((file, statement), Place(file, snapshot, statement, score))
+        return list(found.values())
+
+    def _with_model(self, places: Sequence[Place]) -> list[Place]:
+        """The model compares the statements of one member. On average its factor is 1."""
+        members: dict[tuple[SourceFile, Node], list[Place]] = defaultdict(list)
+        for place in places:
+            members[place.file, member_of(place.statement)].append(place)
+        weighed = []
+        for rank, own in enumerate(members.values()):
+            is_shown = rank < _MEMBERS_SHOWN_TO_MODEL and len(own) > 1
+            shares = [self._suggester.fault_score(p.snapshot, p.statement) if is_shown else 1.0 for p in own]
+            mean = sum(shares) / len(shares) or 1.0
+            weighed += [
+                replace(p, weight=p.weight * (1 + s / mean) / 2) for p, s in zip(own, shares, strict=True)
+            ]
+        return weighed
+
+
+def ochiai(failing: NDArray[np.intp], passing: NDArray[np.intp], failures: int) -> NDArray[np.float64]:
+    """From how many failing and how many passing tests ran each line."""
+    scores: NDArray[np.float64] = failing / np.sqrt(np.maximum(1, failures * (failing + passing)))
+    return scores
+
+
+def checked_places(at: Sequence[tuple[Path, int]], program: Program) -> list[tuple[SourceFile, int]]:
+    places = []
+    for path, line in at:
+        file = program.files.get(path.resolve())
+        if file is None or file.first_probe is None:
+            raise UserError(f"--at names {path}, which is not main code that may be edited in this project.")
+        if not Snapshot(file.parsed).statements_on(line):
+            raise UserError(
+                f"--at names line {line} of {path}, which holds no statement. Name one that does."
+            )
+        places.append((file, line))
+    return places
+
+
+class _Clues:
+    def __init__(self, failing: Sequence[Outcome], base: Candidate) -> None:
+        self._base = base
+        self._names = [name.lower().partition("#") for name in {test.name for test in failing}]
+        self._frames: dict[str, dict[int, float]] = defaultdict(dict)
+        for test in failing:
+            tests_own = test.name.partition("#")[0].rpartition(".")[2].partition("$")[0] + ".java"
+            frames = [
+                f for f in test.frames if not f.startswith(("java/", "sun/", "jdk/")) and tests_own not in f
+            ]
+            for depth, frame in enumerate(() if test.ran_away else frames):
+                path, _, line = frame.rpartition(":")
+                self._frames[path.rpartition("/")[2]].setdefault(int(line), _ON_STACK if depth else _THROWS)
+
+    def factor(self, place: Place) -> float:
+        member, snapshot = member_of(place.statement), place.snapshot
+        frames = self._frames.get(place.file.path.name, {})
+        factor = max(
+            (f for n, f in frames.items() if place.statement in snapshot.statements_on(n)), default=1.0
+        )
+        if any(place.file.path.stem.lower() in owner.rpartition(".")[2] for owner, _, _ in self._names):
+            factor *= _NAMED_BY_TEST
+        if member.type == "method_declaration" and any(
+            name_of(member).lower() in m for _, _, m in self._names
+        ):
+            factor *= _NAMED_BY_TEST
+        start, end = (self._base.original_offset(place.file, offset) for offset in member.byte_range)
+        if any(start <= splice.start < end for splice in self._base.splices.get(place.file, ())):
+            factor *= _NEAR_EARLIER_EDIT
+        return factor
+
+
+def _lines_now(file: SourceFile, base: Candidate) -> dict[int, list[int]]:
+    """For each line of the original, the lines that stand for it."""
+    lines = defaultdict(list)
+    for line, start in enumerate(line_starts(base.data_of(file)), 1):
+        lines[file.line_of(base.original_offset(file, start))].append(line)
+    return lines
+
+
+def _constants_used_by(places: Sequence[Place]) -> Iterator[Place]:
+    """Javac compiles a constant into its users, so no test covers its own line."""
+    known = {(place.file, place.statement) for place in places}
+    fields: dict[SourceFile, dict[str, Node]] = {}
+    for place in sorted(places, key=lambda each: -each.weight):
+        if place.file not in fields:
+            fields[place.file] = {
+                name_of(declarator): field
+                for field in _fields_of(place.snapshot.root)
+                for declarator in field.children_by_field_name("declarator")
+            }
+        for node in walk(place.statement.child_by_field_name("condition") or place.statement):
+            field = fields[place.file].get(text(node)) if node.type == "identifier" else None
+            if field and (place.file, field) not in known:
+                known.add((place.file, field))
+                yield replace(place, statement=field, weight=place.weight * _CONSTANT_IN_USE)
+
+
+def _fields_of(node: Node) -> Iterator[Node]:
+    for child in node.named_children:
+        if child.type in FIELDS:
+            yield from filter(is_statement, [child])
+        elif child.type in CLASSES | CLASS_BODIES:
+            yield from _fields_of(child)

@@ -1,0 +1,128 @@
+"""A project's sources, as one repair sees them."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+
+from tree_sitter import Node
+
+from mutemapr.errors import UserError
+from mutemapr.java.parsing import ParsedFile, outermost_member
+from mutemapr.java.source import MAX_BYTES
+from mutemapr.java.syntax import CLASSES
+from mutemapr.project.description import Module, Project, SourceSet
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    """Sources that are compiled together."""
+
+    module: Module
+    is_test: bool
+
+    @property
+    def sources(self) -> SourceSet:
+        return self.module.test if self.is_test else self.module.main
+
+
+@dataclass(frozen=True, eq=False)
+class SourceFile:
+    path: Path
+    text: str
+    unit: Unit
+    # Line n has the probe `first_probe + n`. None for a file that is never edited.
+    first_probe: int | None
+
+    @cached_property
+    def data(self) -> bytes:
+        return self.text.encode()
+
+    @cached_property
+    def parsed(self) -> ParsedFile:
+        return ParsedFile.of(self.data)
+
+    @cached_property
+    def header_end(self) -> int:
+        """Where the package and the imports are over."""
+        return next((node.start_byte for node in self.parsed.root.children if node.type in CLASSES), 0)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return line_starts(self.data)
+
+    def line_of(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def member_at(self, offset: int) -> Node | None:
+        return outermost_member(self.parsed.root, offset)
+
+    def probes(self, start: int = 0, end: int = MAX_BYTES) -> range:
+        """Those of the lines that the bytes from `start` to `end` are on."""
+        assert self.first_probe is not None
+        return range(self.first_probe + self.line_of(start), self.first_probe + self.line_of(end) + 1)
+
+
+class Program:
+    def __init__(self, project: Project, unsaved: Mapping[Path, str], earlier: "Program | None") -> None:
+        """Files that are as they were in the `earlier` program keep their probes."""
+        self.project = project
+        self.units = [Unit(module, is_test) for module in project.modules for is_test in (False, True)]
+        self.files: dict[Path, SourceFile] = {}
+        self.notes: list[str] = []
+        self.probe_count: int = earlier.probe_count if earlier else 0
+        unsaved = {path.resolve(): text for path, text in unsaved.items()}
+        for unit in sorted(self.units, key=lambda unit: not unit.is_test):  # a file in both is a test
+            for path, text, is_editable in self._read(unit, unsaved):
+                old = earlier.files.get(path) if earlier else None
+                probe = self._first_probe(text, old) if is_editable else None
+                self.files.setdefault(path, SourceFile(path, text, unit, probe))
+        self.editable = sorted(
+            (file for file in self.files.values() if file.first_probe is not None),
+            key=lambda file: file.first_probe or 0,
+        )
+        self._first_probes = [file.first_probe or 0 for file in self.editable]
+
+    def files_of(self, unit: Unit) -> list[SourceFile]:
+        return [file for file in self.files.values() if file.unit is unit]
+
+    def place_of(self, probe: int) -> tuple[SourceFile, int]:
+        """The file and the line."""
+        index = bisect_right(self._first_probes, probe) - 1
+        return self.editable[index], probe - self._first_probes[index]
+
+    def _first_probe(self, text: str, old: SourceFile | None) -> int:
+        if old and old.text == text and old.first_probe is not None:
+            return old.first_probe
+        first = self.probe_count
+        self.probe_count += len(text.encode().splitlines()) + 2
+        return first
+
+    def _read(self, unit: Unit, unsaved: Mapping[Path, str]) -> Iterator[tuple[Path, str, bool]]:
+        sources = unit.sources
+        new = [p for p in unsaved if p.suffix == ".java" and p.stem != "module-info" and sources.holds(p)]
+        for path in dict.fromkeys([*sources.files(), *new]):
+            text, is_exact = (unsaved[path], True) if path in unsaved else _decoded(path, sources.encoding)
+            is_editable = not unit.is_test and not any(map(path.is_relative_to, sources.generated_roots))
+            if not is_exact:
+                self.notes.append(
+                    f"{path} is not valid {sources.encoding}, so it was not edited. "
+                    "Name its encoding with --encoding."
+                )
+            yield path, text, is_editable and is_exact and len(text) <= MAX_BYTES
+
+
+def line_starts(data: bytes) -> list[int]:
+    return [0, *accumulate(map(len, (data + b" ").splitlines(keepends=True)[:-1]))]
+
+
+def _decoded(path: Path, encoding: str) -> tuple[str, bool]:
+    """Like javac, it goes on past a stray byte."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    text = data.decode(encoding, errors="replace")
+    return text, text.encode(encoding, errors="replace") == data

@@ -1,0 +1,117 @@
+"""Where candidates come from: one queue over all suspicious statements, and pairs of its likely edits."""
+
+import heapq
+import random
+from collections.abc import Iterator, Sequence
+from itertools import count
+from math import inf, log
+
+from mutemapr.repair.candidate import Candidate
+from mutemapr.repair.judge import Failures, Kind, Verdict
+from mutemapr.repair.locate import Place
+from mutemapr.suggest.siblings import Twin, twins_of
+from mutemapr.suggest.suggester import Suggester
+from mutemapr.templates.template import Edit
+
+# Costs are minus the logs of probabilities.
+_COST_OF_BEST_EDIT = 1.0  # assumed until the statement has been looked at
+_COST_OF_REPEATING = 2.5
+_PAIRED_EDITS = 400
+_PAIRED_IF_NOTICED = 2.0  # taken off an edit that a test noticed
+
+_Stream = Iterator[tuple[float, Candidate]]
+
+
+class Round:
+    """The edits that may follow a partial fix, likeliest first. The first round follows the empty one."""
+
+    def __init__(
+        self,
+        base: Candidate,
+        number: int,
+        failures: Failures,
+        places: Sequence[Place],
+        suggester: Suggester,
+        seed: int,
+    ) -> None:
+        self.base = base
+        self.number = number
+        self.failures = failures
+        self.places = places
+        self._suggester = suggester
+        self._ties = random.Random(seed)
+        self._queue: list[tuple[float, float, Candidate | None, _Stream]] = []
+        # For the candidates whose edit may also suit statements that look alike.
+        self._repeats: dict[int, _Stream] = {}
+        for place in places:
+            self._push(_COST_OF_BEST_EDIT - log(place.weight), None, self._edits_at(place))
+
+    def __iter__(self) -> Iterator[Candidate]:
+        while self._queue:
+            _, _, candidate, stream = heapq.heappop(self._queue)
+            if following := next(stream, None):
+                self._push(*following, stream)
+            if candidate:
+                yield candidate
+
+    def hear(self, verdict: Verdict) -> None:
+        """An edit that helps is tried at its siblings at once."""
+        repeats = self._repeats.pop(verdict.candidate.key, None)
+        if repeats and Kind.GETS_FURTHER <= verdict.kind < Kind.PASSES:
+            for _, candidate in repeats:
+                self._push(-inf, candidate, iter(()))
+
+    def _push(self, cost: float, candidate: Candidate | None, stream: _Stream) -> None:
+        heapq.heappush(self._queue, (cost, self._ties.random(), candidate, stream))
+
+    def _edits_at(self, place: Place) -> _Stream:
+        twins = twins_of(place.snapshot, place.statement)
+        for log_probability, edit in self._suggester.edits(place.snapshot, place.statement):
+            cost = -log(place.weight) - log_probability
+            candidate = self.base.then(place.file, edit, cost)
+            if twins:
+                repeats = self._repeats[candidate.key] = self._repeated(place, twins, edit, candidate, cost)
+                self._push(cost + _COST_OF_REPEATING, None, repeats)
+            yield cost, candidate
+
+    def _repeated(
+        self, place: Place, twins: Sequence[Twin], edit: Edit, single: Candidate, cost: float
+    ) -> _Stream:
+        """At all the siblings, then at each."""
+        everywhere = single
+        pairs: list[Candidate] = []
+        for twin in twins:
+            if repeated := twin.repeat(edit):
+                changes = self.base.then(place.file, repeated, -log(twin.likeness / 2)).changes[-1:]
+                everywhere = everywhere.joined(changes) or everywhere
+                pairs += filter(None, [single.joined(changes)])
+        for candidate in [everywhere, *pairs]:
+            yield cost + _COST_OF_REPEATING, candidate
+
+
+class Pairs:
+    """For bugs where neither of two edits does any good alone."""
+
+    def __init__(self, first: Round) -> None:
+        self.number = first.number
+        self.failures = first.failures
+        self._singles: list[tuple[float, Candidate]] = []
+        self._queue: list[tuple[float, int, Candidate, Candidate]] = []
+        self._ties = count()
+
+    def __iter__(self) -> Iterator[Candidate]:
+        while self._queue:
+            *_, one, other = heapq.heappop(self._queue)
+            if pair := one.joined(other.changes):
+                yield pair
+
+    def offer(self, verdict: Verdict) -> None:
+        single = verdict.candidate
+        is_usable = verdict.kind not in (Kind.UNCOMPILABLE, Kind.PASSES) and len(single.edits) == 1
+        if not is_usable or len(self._singles) == _PAIRED_EDITS:
+            return
+        cost = single.cost - _PAIRED_IF_NOTICED * (verdict.kind >= Kind.FAILS_DIFFERENTLY)
+        for other_cost, other in self._singles:
+            if other.changes[0].file is single.changes[0].file:
+                heapq.heappush(self._queue, (cost + other_cost, next(self._ties), other, single))
+        self._singles.append((cost, single))

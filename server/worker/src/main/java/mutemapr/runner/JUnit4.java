@@ -1,0 +1,139 @@
+package mutemapr.runner;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.HashSet;
+import java.util.Set;
+import org.junit.Test;
+import org.junit.experimental.categories.Category;
+import org.junit.runner.Description;
+import org.junit.runner.RunWith;
+import org.junit.runner.Runner;
+import org.junit.runner.manipulation.Filter;
+import org.junit.runner.manipulation.NoTestsRemainException;
+import org.junit.runner.notification.Failure;
+import org.junit.runner.notification.RunListener;
+import org.junit.runner.notification.RunNotifier;
+import org.junit.runner.notification.StoppedByUserException;
+
+final class JUnit4 implements Framework {
+    private final Selection selection;
+
+    JUnit4(Selection selection) {
+        this.selection = selection;
+    }
+
+    @Override
+    public boolean run(Class<?> entry, Set<String> ids, Recorder recorder) {
+        if (!holdsTests(entry)) {
+            return false;
+        }
+        Runner runner = org.junit.runner.Request.aClass(entry).getRunner();
+        RunNotifier notifier = new RunNotifier();
+        notifier.addListener(new Listener(recorder, notifier));
+        try {
+            new Wanted(ids).apply(runner);
+            runner.run(notifier);
+        } catch (NoTestsRemainException | StoppedByUserException over) {
+            // Nothing is left to run.
+        }
+        return true;
+    }
+
+    private static boolean holdsTests(Class<?> entry) {
+        if (Modifier.isAbstract(entry.getModifiers())) {
+            return false;
+        }
+        if (entry.isAnnotationPresent(RunWith.class)) {
+            return true;
+        }
+        for (Method method : entry.getMethods()) {
+            if (method.isAnnotationPresent(Test.class)) {
+                return !junit.framework.TestCase.class.isAssignableFrom(entry);
+            }
+        }
+        return false;
+    }
+
+    private final class Wanted extends Filter {
+        private final Set<String> ids;
+
+        Wanted(Set<String> ids) {
+            this.ids = ids;
+        }
+
+        @Override
+        public boolean shouldRun(Description test) {
+            if (test.isSuite()) {
+                return test.getChildren().stream().anyMatch(this::shouldRun);
+            }
+            String name = JUnit4Names.of(test.getDisplayName());
+            if (ids != null) {
+                return ids.contains(name);
+            }
+            String[] parts = name.split("[#\\[]");
+            return selection.admitsMethod(parts[0], parts.length > 1 ? parts[1] : "")
+                    && (!selection.hasTags() || selection.admitsTags(categories(test)));
+        }
+
+        private Set<String> categories(Description test) {
+            Set<String> names = new HashSet<>();
+            Class<?> owner = test.getTestClass();
+            Category ofClass = owner == null ? null : owner.getAnnotation(Category.class);
+            for (Category category : new Category[] {test.getAnnotation(Category.class), ofClass}) {
+                for (Class<?> type : category == null ? new Class<?>[0] : category.value()) {
+                    addWithSupertypes(type, names);
+                }
+            }
+            return names;
+        }
+
+        private void addWithSupertypes(Class<?> type, Set<String> names) {
+            if (type != null && names.add(type.getName())) {
+                addWithSupertypes(type.getSuperclass(), names);
+                for (Class<?> each : type.getInterfaces()) {
+                    addWithSupertypes(each, names);
+                }
+            }
+        }
+
+        @Override
+        public String describe() {
+            return "the selected tests";
+        }
+    }
+
+    private static final class Listener extends RunListener {
+        private final Recorder recorder;
+        private final RunNotifier notifier;
+
+        Listener(Recorder recorder, RunNotifier notifier) {
+            this.recorder = recorder;
+            this.notifier = notifier;
+        }
+
+        @Override
+        public void testStarted(Description test) {
+            String name = JUnit4Names.of(test.getDisplayName());
+            recorder.started(name, name);
+        }
+
+        @Override
+        public void testFailure(Failure failure) {
+            recorder.failed(failure.getException());
+        }
+
+        @Override
+        public void testAssumptionFailure(Failure failure) {
+            recorder.skipped();
+        }
+
+        @Override
+        public void testFinished(Description test) {
+            recorder.finished();
+            if (recorder.isOver()) {
+                notifier.pleaseStop();
+            }
+        }
+    }
+}

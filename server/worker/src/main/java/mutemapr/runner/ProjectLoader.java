@@ -1,0 +1,74 @@
+package mutemapr.runner;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.security.CodeSigner;
+import java.security.CodeSource;
+import java.security.ProtectionDomain;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Loads the project's classes afresh, while libraries and resources stay with the JVM's own loader. */
+final class ProjectLoader extends ClassLoader {
+    /** Class files, each read once for all the loaders of the same folders. */
+    static final class Shelf {
+        final List<String> folders;
+        private final Map<String, Optional<ClassFile>> files = new HashMap<>();
+
+        Shelf(List<String> folders) {
+            this.folders = folders;
+        }
+
+        private synchronized ClassFile find(String className) throws IOException {
+            if (!files.containsKey(className)) {
+                files.put(className, Optional.ofNullable(read(className.replace('.', '/') + ".class")));
+            }
+            return files.get(className).orElse(null);
+        }
+
+        private ClassFile read(String path) throws IOException {
+            for (String folder : folders) {
+                File file = new File(folder, path);
+                if (file.isFile()) {
+                    CodeSource origin = new CodeSource(new File(folder).toURI().toURL(), (CodeSigner[]) null);
+                    return new ClassFile(Files.readAllBytes(file.toPath()), origin);
+                }
+            }
+            return null;
+        }
+    }
+
+    private static final class ClassFile {
+        final byte[] bytes;
+        final CodeSource origin;
+
+        ClassFile(byte[] bytes, CodeSource origin) {
+            this.bytes = bytes;
+            this.origin = origin;
+        }
+    }
+
+    private final Shelf shelf;
+
+    ProjectLoader(Shelf shelf) {
+        super(getSystemClassLoader());
+        this.shelf = shelf;
+    }
+
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        Class<?> loaded = findLoadedClass(name);
+        try {
+            ClassFile file = loaded != null || name.startsWith("java.") ? null : shelf.find(name);
+            if (file == null) {
+                return loaded != null ? loaded : getParent().loadClass(name);
+            }
+            return defineClass(name, file.bytes, 0, file.bytes.length, new ProtectionDomain(file.origin, null));
+        } catch (IOException error) {
+            throw new ClassNotFoundException(name, error);
+        }
+    }
+}

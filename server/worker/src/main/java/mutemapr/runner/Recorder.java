@@ -1,0 +1,162 @@
+package mutemapr.runner;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import mutemapr.Channel;
+
+/** Hears from a framework how the tests of one trial go, and holds each to its limits. */
+final class Recorder {
+    /** Where one test of a class ran away, the next ones are likely to. */
+    private static final int SHARE_AFTER_RUNAWAY = 10;
+
+    private static final long NANOS_TO_UNWIND = TimeUnit.MILLISECONDS.toNanos(20);
+
+    final List<Outcome> outcomes = new ArrayList<>();
+    boolean ranOutOfMemory;
+
+    private final Request request;
+    private final Request.Trial trial;
+    private final Channel channel;
+    private final Watchdog watchdog;
+    /** What runs between the tests of a class counts for all that follow. */
+    private final BitSet coveredBySetUp = new BitSet();
+
+    private Request.Group group;
+    private long allowedMillis;
+    private Outcome current;
+    private long began;
+    private int failures;
+    private boolean isOver;
+
+    Recorder(Request request, Request.Trial trial, Channel channel, Watchdog watchdog) {
+        this.request = request;
+        this.trial = trial;
+        this.channel = channel;
+        this.watchdog = watchdog;
+    }
+
+    boolean isOver() {
+        return isOver;
+    }
+
+    synchronized void enter(Request.Group entered) {
+        group = entered;
+        allowedMillis = entered.millis;
+        current = null;
+        coveredBySetUp.clear();
+        if (request.isDetailed) {
+            channel.send(Collections.singletonMap("entered", entered.entry));
+        }
+        restartLimits();
+    }
+
+    synchronized void started(String id, String name) {
+        current = new Outcome(group.entry, id, name);
+        coveredBySetUp.or(takeCoverage());
+        if (request.isDetailed) {
+            channel.send(Collections.singletonMap("started", current));
+        }
+        restartLimits();
+    }
+
+    synchronized void failed(Throwable thrown) {
+        ranOutOfMemory |= thrown instanceof OutOfMemoryError;
+        if (current == null) {
+            containerFailed(Outcome.CLASS, group.entry, thrown);
+        } else if (current.failure == null && !isOver) {
+            current.fail(thrown, request.isDetailed);
+        }
+    }
+
+    synchronized void containerFailed(String id, String name, Throwable thrown) {
+        current = new Outcome(group.entry, id, name);
+        current.isContainer = true;
+        failed(thrown);
+        finished();
+    }
+
+    synchronized void skipped() {
+        if (current != null) {
+            current.skipped = true;
+        }
+    }
+
+    synchronized void finished() {
+        Outcome outcome = current;
+        current = null;
+        if (outcome == null || isOver) {
+            return;
+        }
+        if (outcome.ranAway && !Probe.ranAway()) {
+            Probe.stop(); // the framework has given up on a thread, which is still running
+            LockSupport.parkNanos(NANOS_TO_UNWIND);
+        }
+        if (Probe.ranAway() || watchdog.hasStruck()) {
+            outcome.ranAway = true;
+            if (outcome.failure == null) { // the test swallowed it
+                outcome.fail(new Probe.Runaway(), request.isDetailed);
+            }
+            allowedMillis = group.millis / SHARE_AFTER_RUNAWAY;
+        }
+        measure(outcome);
+        failures += outcome.failure == null ? 0 : 1;
+        isOver = trial.failureLimit > 0 && (failures >= trial.failureLimit || outcome.ranAway);
+        if (request.isDetailed) {
+            channel.send(Collections.singletonMap("finished", outcome));
+        } else {
+            outcomes.add(outcome);
+        }
+        restartLimits();
+    }
+
+    private void measure(Outcome outcome) {
+        outcome.steps = Probe.steps;
+        outcome.ticks = Probe.ticks();
+        outcome.millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+        if (request.probes > 0) {
+            BitSet covered = takeCoverage();
+            covered.or(coveredBySetUp);
+            outcome.covered = encoded(covered);
+        }
+    }
+
+    private void restartLimits() {
+        watchdog.allow(isOver ? group.millis : allowedMillis);
+        // Not every framework can be told to stop. The tests that it goes on to start die at once.
+        Probe.begin(group.ticks);
+        if (isOver && current != null) {
+            Probe.stop();
+        }
+        began = System.nanoTime();
+    }
+
+    private static BitSet takeCoverage() {
+        BitSet covered = bitsOf(Probe.covered);
+        Arrays.fill(Probe.covered, false);
+        return covered;
+    }
+
+    static BitSet bitsOf(boolean[] flags) {
+        BitSet bits = new BitSet();
+        for (int i = 0; i < flags.length; i++) {
+            if (flags[i]) {
+                bits.set(i);
+            }
+        }
+        return bits;
+    }
+
+    static String encoded(BitSet probes) {
+        ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * probes.cardinality()).order(ByteOrder.LITTLE_ENDIAN);
+        probes.stream().forEach(bytes::putInt);
+        return Base64.getEncoder().encodeToString(bytes.array());
+    }
+}

@@ -1,0 +1,35 @@
+package mutemapr.runner;
+
+import java.util.List;
+import java.util.Set;
+
+/** Tests to run, once for each trial. */
+final class Request {
+    /** The project's classes, first match first. Null to take them from the JVM's own class path. */
+    List<String> folders;
+
+    Selection selection;
+    List<Trial> trials;
+    /** How many line probes there are, or 0 to go without coverage. */
+    int probes;
+    /** Whether to tell of each test as it starts and ends, with its message and its stack trace. */
+    boolean isDetailed;
+
+    static final class Trial {
+        int candidate;
+        /** The trial ends at this many failures, and at a runaway. 0 runs everything. */
+        int failureLimit;
+
+        List<Group> groups;
+    }
+
+    /** Tests that one class leads to. The limits hold for each of them. */
+    static final class Group {
+        String entry;
+        /** Null for all. */
+        Set<String> ids;
+
+        long ticks;
+        long millis;
+    }
+}

@@ -1,0 +1,97 @@
+package mutemapr.runner;
+
+import java.lang.reflect.InvocationTargetException;
+import java.util.List;
+import mutemapr.Channel;
+
+/** Runs tests. Candidates share the project's loaded classes until one may have changed their static state. */
+public final class Runner {
+    /** Ends a trial. */
+    static final class Report {
+        List<Outcome> outcomes;
+        String coveredByInitialisers;
+        /** With either of these the remaining trials are not run, since the controller has to clean up. */
+        boolean filesUsed;
+
+        boolean needsNewJvm;
+    }
+
+    private final Channel channel = new Channel();
+    private final Watchdog watchdog = new Watchdog();
+    private final Housekeeper housekeeper = new Housekeeper();
+    private List<Framework> frameworks;
+    private ProjectLoader.Shelf shelf;
+    private ClassLoader loader = ClassLoader.getSystemClassLoader();
+
+    private Runner() {}
+
+    public static void main(String[] arguments) {
+        Runner runner = new Runner();
+        runner.channel.serve(Request.class, runner::handle);
+    }
+
+    private void handle(Request request) throws InterruptedException {
+        if (frameworks == null) {
+            frameworks = Framework.available(request.selection);
+        }
+        Probe.covered = new boolean[request.probes];
+        Probe.coveredByInitialisers = new boolean[request.probes];
+        for (Request.Trial trial : request.trials) {
+            chooseLoader(request);
+            Report report = run(request, trial);
+            channel.send(report);
+            if (report.filesUsed || report.needsNewJvm) {
+                return;
+            }
+        }
+    }
+
+    private void chooseLoader(Request request) {
+        if (request.folders != null) {
+            boolean isOtherCode = shelf == null || !shelf.folders.equals(request.folders);
+            if (isOtherCode) {
+                shelf = new ProjectLoader.Shelf(request.folders);
+            }
+            // Coverage has to include the static initialisers.
+            if (isOtherCode || Probe.staticsChanged || request.probes > 0) {
+                loader = new ProjectLoader(shelf);
+            }
+        }
+        Probe.staticsChanged = false;
+    }
+
+    private Report run(Request request, Request.Trial trial) throws InterruptedException {
+        Recorder recorder = new Recorder(request, trial, channel, watchdog);
+        Probe.candidate = trial.candidate;
+        Probe.filesUsed = false;
+        for (Request.Group group : trial.groups) {
+            if (!recorder.isOver()) {
+                run(group, recorder);
+            }
+        }
+        watchdog.rest();
+        Report report = new Report();
+        report.outcomes = recorder.outcomes;
+        report.coveredByInitialisers = Recorder.encoded(Recorder.bitsOf(Probe.coveredByInitialisers));
+        report.needsNewJvm = recorder.ranOutOfMemory || !housekeeper.tidy();
+        report.filesUsed = Probe.filesUsed;
+        Probe.begin(Long.MAX_VALUE);
+        return report;
+    }
+
+    private void run(Request.Group group, Recorder recorder) {
+        Thread.currentThread().setContextClassLoader(loader);
+        recorder.enter(group);
+        try {
+            Class<?> entry = Class.forName(group.entry, false, loader);
+            for (Framework framework : frameworks) {
+                if (framework.run(entry, group.ids, recorder)) {
+                    break;
+                }
+            }
+        } catch (Throwable thrown) {
+            recorder.failed(thrown instanceof InvocationTargetException ? thrown.getCause() : thrown);
+            recorder.finished();
+        }
+    }
+}
