@@ -1,0 +1,38 @@
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.editors.vscode import program
+from tests.lsp.client import SERVER
+
+pytestmark = pytest.mark.editor
+
+HERE = Path(__file__).parent
+
+
+def test_the_documented_set_up_suggests_and_repairs(tmp_path, shop):
+    manual = (HERE.parents[1] / "docs" / "editors.md").read_text(encoding="utf-8")
+    (init := tmp_path / "init.lua").write_text(re.search(r"```lua\n(.*?)```", manual, re.DOTALL)[1])
+    environment = os.environ | {
+        "PATH": os.pathsep.join([str(Path(SERVER).parent), *os.get_exec_path()]),
+        "XDG_STATE_HOME": str(tmp_path),
+    }
+    command = [program("nvim"), "--headless", "--clean", "-n", "-u", init, "src/main/java/shop/Cart.java"]
+    done = subprocess.run(
+        [*command, "-l", HERE / "neovim.lua"],
+        cwd=shop,
+        env=environment,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr
+    seen = json.loads(done.stdout)
+    assert seen["encoding"] == "utf-8"
+    assert seen["untested"].endswith("(untested)")
+    assert seen["undone"]
+    assert re.search(r"\(passes \d+ tests\)$", seen["verified"])
+    assert seen["line"] == "        /* 10 € 😀 */ if (subtotal >= DISCOUNT_THRESHOLD) {"
