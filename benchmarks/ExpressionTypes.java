@@ -56,8 +56,9 @@ public class ExpressionTypes extends TreePathScanner<Void, Void> {
             CompilationUnitTree unit = path.getCompilationUnit();
             long start = trees.getSourcePositions().getStartPosition(unit, tree);
             long end = trees.getSourcePositions().getEndPosition(unit, tree);
-            if (end > start && isValue(path) && trees.getTypeMirror(path) != null) {
-                rows.add("[" + start + "," + end + "," + json(trees.getTypeMirror(path), 0) + "]");
+            TypeMirror type = end > start && isValue(path) ? trees.getTypeMirror(path) : null;
+            if (type != null && type.getKind() != TypeKind.ERROR) {
+                rows.add("[" + start + "," + end + "," + json(type, 0) + "]");
             }
         }
         return super.scan(tree, nothing);

@@ -14,9 +14,10 @@ from pathlib import Path
 from tree_sitter import Node
 
 from mutemapr.java.index import Index, SourceFolders, source_root
+from mutemapr.java.parsing import outermost_member
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.source import Splice, read_source
-from mutemapr.java.syntax import BLOCKS, member_of, statements, walk
+from mutemapr.java.syntax import BLOCKS, statements, walk
 from mutemapr.jvm.signatures import library_sources
 
 SEED = 0
@@ -47,12 +48,11 @@ def fill(snapshot: Snapshot, node: Node) -> None:
         assert snapshot.scope_at(statement).variables is not None
 
 
-def milliseconds(build: Callable[[], Snapshot], offset: int | None) -> float:
-    """Of CPU time, up to a filled table for the member at the offset, or for the whole file."""
+def milliseconds(build: Callable[[], Snapshot], member: Node | None) -> float:
+    """Of CPU time, up to a filled table for what has become of the member, or for the whole file."""
     began = time.process_time()
     snapshot = build()
-    node = snapshot.root if offset is None else snapshot.root.descendant_for_byte_range(offset, offset)
-    fill(snapshot, member_of(node or snapshot.root))
+    fill(snapshot, (member and outermost_member(snapshot.root, member.start_byte)) or snapshot.root)
     return (time.process_time() - began) * 1000
 
 
@@ -67,15 +67,16 @@ def main() -> None:
     fill(base, base.root)  # also loads the library classes, which no side should pay for
     inside = [each.start_byte for each in statements(base.root) if each.parent and each.parent.type in BLOCKS]
     offsets = random.Random(SEED).sample(inside, min(PLACES, len(inside)))
+    members = {offset: outermost_member(base.root, offset) for offset in offsets}
 
     fresh = partial(Snapshot, source, index)
     whole = statistics.median(milliseconds(fresh, None) for _ in range(WHOLE_BUILDS))
-    one = statistics.median(milliseconds(fresh, offset) for offset in offsets)
+    one = statistics.median(milliseconds(fresh, member) for member in members.values())
     print(f"{len(source.splitlines()):,} lines, medians of CPU time")
     print(f"afresh, every member: {whole:.0f} ms")
     print(f"afresh, one member:   {one:.1f} ms")
     for title, typed in KEYSTROKES.items():
-        times = [milliseconds(partial(base.edited, [Splice(at, at, typed)]), at) for at in offsets]
+        times = [milliseconds(partial(base.edited, [Splice(at, at, typed)]), members[at]) for at in offsets]
         update = statistics.median(times)
         print(
             f"keystroke, {title}: {update:.1f} ms (slowest {max(times):.1f}), "

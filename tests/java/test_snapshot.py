@@ -73,6 +73,14 @@ def test_an_edit_inside_a_body_keeps_what_is_known_of_the_rest(jdk):
     assert table_of(before) == table
 
 
+def test_breaking_an_annotated_method_keeps_what_is_known_of_the_rest():
+    before = Snapshot('class A {\n  @Override\n  @Tag("a")\n  void f() {\n    g();\n    h();\n  }\n}\n')
+    at = before.data.index(b"g()")
+    after = before.edited([Splice(at, at, "(")])
+    assert after.types is before.types
+    assert [text(each) for each in statements(after.root)] == ["h();"]
+
+
 def test_the_order_of_questions_changes_no_answer(jdk):
     snapshot = Snapshot(SAMPLE, jdk)
     nodes = list(walk(snapshot.root))

@@ -24,6 +24,7 @@ _CLASS_HEADER = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _LINE = re.compile(rb"^([ \t\f]*)(\S[^\n]*)", re.MULTILINE)
+_ANNOTATION_LINES = re.compile(rb"(?:@[\w.]+(?:\([^\n]*\))?[ \t\r]*\n\s*)+(?=[\w<])")
 _TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _TO_BRACES = bytes(byte if byte in b"{}" else ord(" ") for byte in range(256))
 _MOST_SUSPECTS = 12
@@ -178,7 +179,8 @@ def _end_by_brackets(data: bytes, start: int) -> int | None:
 
 def _end_by_layout(data: bytes, start: int) -> int:
     indent = _indent_at(data, start)
-    end = data.find(b"\n", start) % (len(data) + 1)
+    annotations = _ANNOTATION_LINES.match(data, start)
+    end = data.find(b"\n", annotations.end() if annotations else start) % (len(data) + 1)
     for line in _LINE.finditer(data, end):
         depth = len(line[1].expandtabs(4))
         closes = line[2].startswith(b"}")
