@@ -1,5 +1,6 @@
 """Running independent jobs on the local cores or on a Dask cluster, with a progress bar."""
 
+import gc
 import multiprocessing
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
@@ -14,6 +15,8 @@ from mutemapr.errors import UserError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+_RARELY = (50_000, 20, 20)  # at the usual rate, collecting garbage takes a third of the time
 
 Workers = Annotated[int | None, typer.Option(min=1, help="Local processes.", show_default="all cores")]
 Scheduler = Annotated[
@@ -35,7 +38,11 @@ def executor(workers: int | None, scheduler: str | None) -> Iterator[Executor]:
             yield client.get_executor(pure=False)
         return
     spawn = multiprocessing.get_context("spawn")  # Arrow's threads do not survive a fork
-    pool = ThreadPoolExecutor(1) if workers == 1 else ProcessPoolExecutor(workers, spawn)
+    pool = (
+        ThreadPoolExecutor(1)
+        if workers == 1
+        else ProcessPoolExecutor(workers, spawn, gc.set_threshold, _RARELY)
+    )
     try:
         yield pool
     finally:

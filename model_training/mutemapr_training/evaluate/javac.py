@@ -7,12 +7,12 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from mutemapr.jvm.jdk import find_jdk
 from tree_sitter import Node
 
 from mutemapr.errors import UserError
 from mutemapr.java.source import Splice
 from mutemapr.java.syntax import FIELDS, member_of, walk
+from mutemapr.jvm.jdk import find_jdk
 
 
 class Javac:

@@ -35,7 +35,7 @@ def mask(
 
 
 def coverage(data: Data, validation: Validation = False, workers: Workers = None) -> None:
-    """How many real one-statement fixes the edit language expresses, and how many of those the mask allows."""
+    """How many real one-statement fixes the edit language expresses, and how many the mask allows."""
     from mutemapr_training.evaluate.mask_coverage import Coverage
     from mutemapr_training.train.slices import slices
 

@@ -9,16 +9,16 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from mutemapr.java.snapshot import Snapshot
-from mutemapr.jvm.jdk import find_jdk
-from mutemapr.jvm.signatures import library_sources
 from tree_sitter import Node
 
 from mutemapr.errors import UserError
 from mutemapr.java.index import Index, SourceFolders
+from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.source import read_source, spliced
 from mutemapr.java.syntax import parse, statements
 from mutemapr.java.types import UNKNOWN
+from mutemapr.jvm.jdk import find_jdk
+from mutemapr.jvm.signatures import library_sources
 from mutemapr.project.description import SourceSet
 from mutemapr.project.loading import load_project
 from mutemapr.suggest.fix import clashes

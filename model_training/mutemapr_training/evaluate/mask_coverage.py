@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 
 from mutemapr.java.snapshot import Snapshot
-
 from mutemapr.suggest.links import linked_fix
 from mutemapr.suggest.ranking import Ranker
 from mutemapr.templates.catalogue import BY_NAME, FREE_REWRITE

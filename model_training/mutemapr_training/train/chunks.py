@@ -13,6 +13,7 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any, get_args
+from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
@@ -113,7 +114,7 @@ def _write(job: tuple[Slice, int, Path]) -> None:
     used = {repository: sorted(numbers - {PADDING}) for repository, numbers in uses.items()}
     header = json.dumps({"features": list(ids), "uses": used, "prior": prior, "failures": failures})
     joined = {name: _narrowed(_joined(one[name] for one in packed)) for name in (packed[0] if packed else ())}
-    partial = path.with_suffix(".partial")
+    partial = path.with_suffix(f".{uuid4().hex}.partial")  # under torchrun, several processes may write it
     with partial.open("wb") as file:
         np.savez(file, allow_pickle=False, header=np.frombuffer(header.encode(), np.uint8), **joined)
     partial.replace(path)

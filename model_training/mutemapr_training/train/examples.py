@@ -1,6 +1,7 @@
 """From a stored sample to training examples, through the server's own featuriser."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -18,6 +19,7 @@ from mutemapr.templates.derivation import Derivation
 from mutemapr.templates.recognition import recognise_fix
 from mutemapr_training.corpus.dataset import Fault, Sample, Signatures, snapshot_of
 
+_MESSAGE = re.compile(r'(throw new \w+) ?\([^;]*?".*\);', re.DOTALL)
 _HIDE_TYPES = 0.1  # of the training samples lose their project's types, as if a jar were missing
 _UNTOUCHED = 0.25  # of the samples also give a "no edit" example
 _LOCATED_MUTANTS = 0.3  # of the synthetic samples also train the location head, as all real ones do
@@ -51,6 +53,8 @@ def examples_of(sample: Sample, rng: random.Random) -> Iterator[Example]:
     faults = sample.faults
     while faults:
         found = labelled(snapshot, faults[0])
+        if not found and sample.split == "train" and (plain := _without_messages(faults[0])) != faults[0]:
+            found = labelled(snapshot, plain)
         statement = found[0] if found else statement_of(snapshot, faults[0])
         if statement is None:
             return
@@ -71,6 +75,15 @@ def examples_of(sample: Sample, rng: random.Random) -> Iterator[Example]:
 def labelled(snapshot: Snapshot, fault: Fault) -> tuple[Node, Derivation] | None:
     """The faulty statement and the derivation of its fix, if the edit language has one."""
     return recognise_fix(snapshot, fault.statement, fault.splices)
+
+
+def _without_messages(fault: Fault) -> Fault:
+    """A new guard that throws still teaches where and when to throw, though its words are out of reach."""
+    if fault.statement >= 0:
+        return fault
+    return replace(
+        fault, splices=tuple(replace(each, text=_MESSAGE.sub(r"\1();", each.text)) for each in fault.splices)
+    )
 
 
 def statement_of(snapshot: Snapshot, fault: Fault) -> Node | None:

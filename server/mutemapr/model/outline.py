@@ -1,6 +1,6 @@
 """A member's syntax tree, flattened and without what is only layout. Graphs are windows onto it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -59,6 +59,7 @@ class Outline:
         self._positions: dict[int, int] = {}
         self._features: dict[int, Bag] = {}
         self._flatten()
+        self._own_sizes = Counter(entry.ordinal for entry in self.entries)
 
     def position_of(self, node: Node | None) -> int | None:
         """The entry that stands for a node; None outside the member."""
@@ -115,6 +116,8 @@ class Outline:
         entry = self.entries[position]
         node, kind = entry.node, entry.node.type
         bag = [f"kind:{kind}", f"role:{entry.role}", f"size:{bucket(entry.end - position)}"]
+        if entry.is_statement:
+            bag += (f"own-size:{bucket(self._own_sizes[entry.ordinal])}", f"ordinal:{bucket(entry.ordinal)}")
         if kind == "update_expression":
             bag += [f"operator:{child.type}" for child in node.children if not child.is_named]
         elif (operator := node.child_by_field_name("operator")) is not None:

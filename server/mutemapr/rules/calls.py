@@ -7,7 +7,7 @@ from tree_sitter import Node
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.symbols import Method
 from mutemapr.java.syntax import arguments_of, name_of, unwrapped
-from mutemapr.java.types import NULL, UNKNOWN, ArrayType, Type, TypeVariable, boxed
+from mutemapr.java.types import NULL, UNKNOWN, ArrayType, Primitive, Type, TypeVariable, boxed
 
 _FUNCTIONS = ("lambda_expression", "method_reference")
 
@@ -53,12 +53,19 @@ def reached(snapshot: Snapshot, overloads: Iterable[Method], arguments: Sequence
 
     overloads = list(overloads)
     fitting = [method for method in overloads if takes(method.parameters, arguments)]
+    # Java boxes and unboxes only when no overload does without: `list.remove(Integer)` removes an object.
+    fitting = [method for method in fitting if not _boxes(arguments, method.parameters)] or fitting
     fitting = fitting or [method for method in overloads if takes(spread(method, len(arguments)), arguments)]
     best = [one for one in fitting if all(takes(other.parameters, one.parameters) for other in fitting)]
     exact = [method for method in fitting if list(method.parameters) == arguments]
     if exact or best or (fitting and NULL not in arguments):
         return _inferred((exact or best or fitting)[0], arguments)
     return None
+
+
+def _boxes(arguments: Sequence[Type], parameters: Sequence[Type]) -> bool:
+    pairs = (pair for pair in zip(arguments, parameters, strict=True) if UNKNOWN not in pair)
+    return any(isinstance(given, Primitive) != isinstance(wanted, Primitive) for given, wanted in pairs)
 
 
 def _inferred(method: Method, arguments: Sequence[Type]) -> Method:

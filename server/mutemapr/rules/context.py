@@ -111,17 +111,14 @@ def _effect(snapshot: Snapshot, child: Node, parent: Node, new: Type) -> Type | 
         ):
             return False
         case "field_access":
-            fields = snapshot.scope_at(parent).fields_of(new)
-            name = text(part(parent, "field"))
-            return (
-                None
-                if fields is None
-                else next((field.type for field in fields if field.name == name), False)
-            )
+            scope, name = snapshot.scope_at(parent), text(part(parent, "field"))
+            found = (field.type for field in scope.fields_of(new) or () if field.name == name)
+            return next(found, False if scope.knows_all_of(new) else None)
         case "method_invocation":
-            methods = snapshot.scope_at(parent).methods_of(new)
-            name = name_of(parent)
-            overloads = None if methods is None else [method for method in methods if method.name == name]
+            scope, name = snapshot.scope_at(parent), name_of(parent)
+            overloads = [method for method in scope.methods_of(new) or () if method.name == name]
+            if not overloads:
+                return False if scope.knows_all_of(new) else None
             return _result(snapshot, parent, overloads, argument_types(snapshot, parent))
         case "argument_list" if parent.parent is not None:
             return _argument_fits(snapshot, parent.parent, child, new)

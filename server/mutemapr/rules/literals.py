@@ -2,12 +2,31 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from mutemapr.java.types import BOOLEAN, CHAR, DOUBLE, FLOAT, INT, LONG, NULL, STRING, Type
 
-_COMMON = ("null", "true", "false", "0", "1", "2", "-1", '""', "0L", "1.0", "0.0", "' '", '" "')
+_COMMON: tuple[str, ...] = (
+    "null",
+    "true",
+    "false",
+    "0",
+    "1",
+    "2",
+    "-1",
+    '""',
+    "0L",
+    "1.0",
+    "0.0",
+    "' '",
+    '" "',
+)
+_COMMON += ('"UTF-8"', '"/"', '"."', '","', '"\\n"')
+_MARKS = (*"/.,:;-_=*?#$%&+()[]{}<>|@ ", "\\n", "\\r", "\\t", "\\\\")
 _ROUND_NUMBERS = (0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 16, 20, 30, 32, 60, 64, 100, 128, 255, 256, 1000, 1024, -1)
 _NEARBY_LIMIT = 40
+_LONGEST_WORD = 20
+_CHARACTER = re.compile(r"\\u+\w{4}|\\[0-7]+|\\.|.")
 _DECIMAL = re.compile(r"(0|[1-9]\d{0,8})(\.0*)?([lLfFdD]?)")
 
 _KEYWORDS: dict[str, Type] = {"null": NULL, "true": BOOLEAN, "false": BOOLEAN}
@@ -43,10 +62,27 @@ def variations(literal: str) -> dict[str, str]:
         values = [*(("round", each) for each in _ROUND_NUMBERS), *reversed(near.items())]
         found = {f"{each}{suffix}": slip for slip, each in values if abs(each) < 2**31}
         return found | {f"{value}{other}": "retyped" for other in ("", "L", ".0", "f", ".0f", "d")}
-    if literal.startswith('"') and not literal.startswith('"""') and "\\" not in literal:
-        inner = literal[1:-1]
-        texts = {"trimmed": inner.strip(), "lower": inner.lower(), "upper": inner.upper()}
-        texts |= {"space-after": f"{inner} ", "space-before": f" {inner}"}
-        texts |= {"last-dropped": inner[:-1], "first-dropped": inner[1:]}
-        return {f'"{each}"': slip for slip, each in reversed(texts.items())}
+    if literal.startswith("'"):
+        return {f"'{mark}'": "mark" for mark in _MARKS} | (
+            {} if '"' in literal else {f'"{literal[1:-1]}"': "retyped"}
+        )
+    if literal.startswith('"') and not literal.startswith('"""'):
+        return {f'"{each}"': slip for slip, each in _texts(_CHARACTER.findall(literal[1:-1]))}
     return {}
+
+
+def _texts(characters: list[str]) -> Iterator[tuple[str, str]]:
+    """The likelier slips come last."""
+    inner = "".join(characters)
+    for mark in _MARKS:
+        yield from (("mark-after", inner + mark), ("mark-before", mark + inner))
+    for at in range(1, min(len(characters) - 1, _LONGEST_WORD)):
+        yield "inner-dropped", "".join(characters[:at] + characters[at + 1 :])
+    yield from (("last-dropped", "".join(characters[:-1])), ("first-dropped", "".join(characters[1:])))
+    yield from (("space-after", f"{inner} "), ("space-before", f" {inner}"), ("trimmed", inner.strip(" ")))
+    if "\\" not in inner:
+        yield from (
+            ("capital", inner[:1].swapcase() + inner[1:]),
+            ("lower", inner.lower()),
+            ("upper", inner.upper()),
+        )

@@ -21,14 +21,16 @@ _EXTRA_VARARGS = 3
 
 def of_value(grammar: Grammar, want: Want, type: Type) -> Iterator[Action]:
     methods = grammar.scope.methods_of(type)
-    yield from calls(grammar, want, [m for m in _or_guessed(grammar, methods) if not m.is_static])
+    yield from calls(
+        grammar, want, [each for each in _or_guessed(grammar, type, methods) if not each.is_static]
+    )
     yield from _fields(
         grammar, want, [each for each in grammar.scope.fields_of(type) or () if not each.is_static]
     )
 
 
 def of_super(grammar: Grammar, want: Want) -> Iterator[Action]:
-    methods = _or_guessed(grammar, grammar.scope.super_methods)
+    methods = _or_guessed(grammar, grammar.scope.superclass, grammar.scope.super_methods)
     return calls(
         grammar, want, [method for method in methods if not method.is_static and not method.is_abstract]
     )
@@ -36,7 +38,9 @@ def of_super(grammar: Grammar, want: Want) -> Iterator[Action]:
 
 def of_class(grammar: Grammar, want: Want, type: Type) -> Iterator[Action]:
     methods = grammar.scope.methods_of(type)
-    yield from calls(grammar, want, _or_guessed(grammar, methods and [m for m in methods if m.is_static]))
+    yield from calls(
+        grammar, want, _or_guessed(grammar, type, methods and [m for m in methods if m.is_static])
+    )
     yield from _fields(
         grammar, want, [each for each in grammar.scope.fields_of(type) or () if each.is_static]
     )
@@ -56,10 +60,13 @@ def diamond(grammar: Grammar, type: Type) -> str:
     return "<>" if grammar.snapshot.types.is_generic(type) else ""
 
 
-def _or_guessed(grammar: Grammar, methods: Sequence[Method] | None) -> Sequence[Method]:
-    if methods is not None:
+def _or_guessed(grammar: Grammar, type: Type, methods: Sequence[Method] | None) -> Sequence[Method]:
+    """Where the class or one above it is missing, any method that is called nearby may be one of its own."""
+    if methods is not None and grammar.scope.knows_all_of(type):
         return methods
-    return [Method(name, (UNKNOWN,) * arity, UNKNOWN) for name, arity in grammar.stock.around.calls]
+    known = {method.name for method in methods or ()}
+    guesses = (Method(name, (UNKNOWN,) * arity, UNKNOWN) for name, arity in grammar.stock.around.calls)
+    return [*(methods or ()), *(guess for guess in guesses if guess.name not in known)]
 
 
 def calls(

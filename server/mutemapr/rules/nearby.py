@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from functools import lru_cache
+from itertools import chain
 
-from tree_sitter import Node
+from tree_sitter import Node, Query, QueryCursor
 
-from mutemapr.java.syntax import CLASS_BODIES, COMMENTS, children, member_of, text
+from mutemapr.java.syntax import CLASS_BODIES, COMMENTS, JAVA, children, member_of, text
 
 _NEIGHBOURS = 12  # members on either side, so that the cost does not grow with the file
 _REACH = 300  # syntax nodes on either side, for the same reason
+_CALLS = Query(JAVA, "(method_invocation object: (_)) @call")
 _TOKEN = re.compile(
     r'''//[^\n]*|/\*.*?\*/|""".*?"""'''
     r"""|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d(?:[eE][-+]\d|[\w.])*|[\w$]+)""",
@@ -36,6 +38,17 @@ def words_around(node: Node) -> Counter[str]:
     for member in members_around(member_of(node)):
         counts.update(words_of(text(member)))
     return counts
+
+
+def calls_around(statement: Node) -> list[Node]:
+    """The calls on a receiver in the members around it, closest first."""
+    found = (
+        QueryCursor(_CALLS).captures(each).get("call", []) for each in members_around(member_of(statement))
+    )
+    return sorted(
+        chain.from_iterable(found),
+        key=lambda call: (abs(call.start_byte - statement.start_byte), call.end_byte),
+    )
 
 
 def nodes_around(statement: Node) -> list[Node]:

@@ -11,10 +11,6 @@ from mutemapr.rules.holes import Action, Slot
 from mutemapr.rules.rule import Rule
 
 
-def effect(grammar: Grammar, veto: Rule | None = None) -> Action:
-    return Action("statement:effect", (Slot(grammar.effect()), ";"), veto=veto)
-
-
 def returns(grammar: Grammar, veto: Rule | None = None) -> Iterator[Action]:
     type = grammar.scope.return_type
     veto = veto or Rule.JUMP_HAS_TARGET.unless(type is not None)
@@ -35,16 +31,17 @@ def returns(grammar: Grammar, veto: Rule | None = None) -> Iterator[Action]:
     )
 
 
-def exits(grammar: Grammar, veto: Rule | None = None) -> Iterator[Action]:
-    """The ways out of the method."""
+def jumps(grammar: Grammar, statement: Node, veto: Rule | None = None) -> Iterator[Action]:
     yield from returns(grammar, veto)
     yield Action("statement:throw", ("throw ", Slot(grammar.exception()), ";"), veto=veto)
-
-
-def loop_jumps(grammar: Grammar, statement: Node, veto: Rule | None = None) -> Iterator[Action]:
     yield Action("statement:break", ("break;",), veto=veto or break_veto(grammar.snapshot, statement))
-    yield Action(
-        "statement:continue",
-        ("continue;",),
-        veto=veto or Rule.JUMP_HAS_TARGET.unless(grammar.scope.can_continue),
-    )
+    in_loop = Rule.JUMP_HAS_TARGET.unless(grammar.scope.can_continue)
+    yield Action("statement:continue", ("continue;",), veto=veto or in_loop)
+
+
+def simple(
+    grammar: Grammar, statement: Node, effect_veto: Rule | None = None, jump_veto: Rule | None = None
+) -> Iterator[Action]:
+    """A call, an assignment or a jump."""
+    yield Action("statement:effect", (Slot(grammar.effect()), ";"), veto=effect_veto)
+    yield from jumps(grammar, statement, jump_veto)

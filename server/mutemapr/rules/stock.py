@@ -12,7 +12,7 @@ from mutemapr.java.syntax import arguments_of, member_of, name_of, text, walk
 from mutemapr.java.types import ArrayType, ClassType, Type
 from mutemapr.rules.flow import assigned_in
 from mutemapr.rules.literals import usual_literals
-from mutemapr.rules.nearby import nodes_around, words_around, words_of
+from mutemapr.rules.nearby import calls_around, nodes_around, words_around, words_of
 from mutemapr.rules.rule import Rule
 
 _COPIED = frozenset(
@@ -23,13 +23,19 @@ _COPIED = frozenset(
 _COPY_LIMIT = 60
 _COPY_BYTES = 300
 _TYPE_LIMIT = 40
+_CALL_LIMIT = 60
+_EVERYDAY_CALLS = [
+    *((name, 0) for name in ("toString", "isEmpty", "size", "length", "close", "clear", "flush", "getName")),
+    *((name, 1) for name in ("equals", "get", "add", "remove", "contains")),
+]
 _EVERYDAY_TYPES = [
     ClassType(f"java.{package}.{name}")
     for package, names in {
         "lang": "Math String Integer Long Double Boolean Character System Thread Object StringBuilder "
         "Exception RuntimeException IllegalArgumentException IllegalStateException NullPointerException "
         "UnsupportedOperationException",
-        "util": "Objects Arrays Collections Locale ArrayList HashMap HashSet LinkedHashMap LinkedHashSet TreeMap",
+        "util": "Objects Arrays Collections Locale ArrayList LinkedList HashMap HashSet LinkedHashMap "
+        "LinkedHashSet TreeMap TreeSet",
         "util.concurrent": "ConcurrentHashMap CopyOnWriteArrayList",
         "nio.charset": "StandardCharsets",
     }.items()
@@ -76,14 +82,9 @@ class Neighbourhood:
     @cached_property
     def calls(self) -> list[tuple[str, int]]:
         """Names and arities in use: all that can be offered on a receiver of unknown type."""
-        used = [
-            (name_of(node), len(arguments_of(node)))
-            for node in self._nodes
-            if node.type == "method_invocation"
-        ]
-        return list(
-            dict.fromkeys([*used, ("equals", 1), ("toString", 0), ("isEmpty", 0), ("size", 0), ("close", 0)])
-        )
+        own = (node for node in self._nodes if node.type == "method_invocation")
+        used = ((name_of(node), len(arguments_of(node))) for node in (*own, *calls_around(self.statement)))
+        return list(dict.fromkeys([*list(dict.fromkeys(used))[:_CALL_LIMIT], *_EVERYDAY_CALLS]))
 
     @cached_property
     def type_names(self) -> list[str]:
@@ -104,7 +105,7 @@ def one_line(code: str) -> str:
 
 
 class Stock:
-    """The neighbourhood as seen from one scope: which ingredients may be used there, and how to write them."""
+    """The neighbourhood seen from one scope: which ingredients may be used there, and their spelling."""
 
     def __init__(self, around: Neighbourhood, scope: Scope) -> None:
         self.around = around

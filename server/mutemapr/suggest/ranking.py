@@ -38,7 +38,7 @@ class Ranker:
     def edits(
         self, snapshot: Snapshot, statement: Node, later_faults: Sequence[Node] = (), masked: bool = True
     ) -> Iterator[tuple[float, Edit]]:
-        """Distinct edits with their log probabilities, best first. Nothing is computed before it is asked for."""
+        """Distinct edits with their log probabilities, best first. Each is computed when it is asked for."""
         scorer = self.scorer(snapshot, statement, later_faults)
         yield from search(Derivation.start(snapshot, statement), scorer, masked)
 

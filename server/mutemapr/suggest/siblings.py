@@ -19,7 +19,7 @@ _PIECE = re.compile(rb"(%s)|[^\s{]" % _WORD)
 
 
 class Twin:
-    """A statement that differs from another in names and literals alone. Only a compound one's header counts."""
+    """A statement, or a compound one's header, that differs from another in names and literals alone."""
 
     def __init__(self, snapshot: Snapshot, original: Node, statement: Node) -> None:
         self._snapshot, self._original, self.statement = snapshot, original, statement

@@ -23,7 +23,7 @@ from mutemapr.templates.sites import (
 from mutemapr.templates.template import Site, Template
 
 
-def _tests(place: Place) -> list[Node]:
+def tests(place: Place) -> list[Node]:
     return [
         each
         for each in place.values
@@ -46,7 +46,7 @@ def dropped_operands(place: Place) -> Iterator[Site]:
 
 
 def added_operands(place: Place) -> Iterator[Site]:
-    for node in place.memo(_tests):
+    for node in place.memo(tests):
         if is_literal(node):
             continue
         condition = place.grammar_at(node).condition()
@@ -63,7 +63,7 @@ def added_operands(place: Place) -> Iterator[Site]:
 
 
 def negations(place: Place) -> Iterator[Site]:
-    for node in place.memo(_tests):
+    for node in place.memo(tests):
         veto = Rule.NAME_IN_SCOPE.unless(not binds_names(place.snapshot, node)) or constant_condition_veto(
             place, node
         )

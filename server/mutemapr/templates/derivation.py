@@ -13,7 +13,7 @@ from mutemapr.rules.holes import Action, Hole
 from mutemapr.templates.catalogue import TEMPLATES
 from mutemapr.templates.place import Place
 from mutemapr.templates.rendering import render
-from mutemapr.templates.template import Edit
+from mutemapr.templates.template import Edit, Site, Template
 
 MAX_ACTIONS = 24
 NO_EDIT = Action("no-edit")
@@ -51,13 +51,15 @@ class Derivation:
 def _template_actions(place: Place) -> Iterator[Action]:
     yield NO_EDIT
     for template in TEMPLATES:
-        veto = None
+        vetoes = []
         for site in template.sites(place):
-            veto = site.veto
-            if veto is None:
+            vetoes.append(site.checked().veto)
+            if site.veto is None:
                 break
-        else:
-            if veto is None:
-                continue
-        sites = Hole(f"site:{template.name}", partial(template.sites, place))
-        yield Action(f"template:{template.name}", name=template.name, veto=veto, rest=sites)
+        if vetoes:
+            sites = Hole(f"site:{template.name}", partial(_checked_sites, place, template))
+            yield Action(f"template:{template.name}", name=template.name, veto=vetoes[-1], rest=sites)
+
+
+def _checked_sites(place: Place, template: Template) -> Iterator[Site]:
+    return map(Site.checked, place.memo(template.listed))

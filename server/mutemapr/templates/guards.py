@@ -9,13 +9,14 @@ from tree_sitter import Node
 from mutemapr.java.syntax import BLOCKS, arguments_of, children, name_of, part, text, unwrapped
 from mutemapr.java.types import NULL, UNKNOWN, ClassType, is_integral, is_reference
 from mutemapr.rules import statements
-from mutemapr.rules.flow import last_use, skipping_veto
+from mutemapr.rules.flow import skipping_veto
 from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.heads import traits_of
 from mutemapr.rules.holes import Action, Hole, Part, Slot
 from mutemapr.rules.precedence import PRIMARY, RELATION, SHIFT, precedence_of
 from mutemapr.rules.rule import Rule
 from mutemapr.rules.stock import is_copyable, one_line
+from mutemapr.templates.extents import extents, in_words
 from mutemapr.templates.place import Place, user_of
 from mutemapr.templates.sites import choice, only, operand, site
 from mutemapr.templates.statements import deletions, unwrappings
@@ -31,23 +32,6 @@ _SIZE_OF = {
 }
 
 
-def _extents(place: Place) -> dict[str, list[Node]]:
-    """What an `if` around the statement may hold. A declaration takes its uses along."""
-    following = place.siblings[place.siblings.index(place.statement) :]
-
-    def closed(count: int) -> int:
-        reach = max(last_use(place.snapshot, each) for each in following[:count])
-        needed = sum(each.start_byte < reach for each in following)
-        return closed(needed) if needed > count else count
-
-    least = closed(1)
-    rest = len(following) - (not place.snapshot.flow.completes_normally(following[-1]))
-    counts = {rest: "rest"} if rest > least else {}
-    if least + 1 < rest:
-        counts[closed(least + 1)] = "next"
-    return {name: following[:count] for count, name in {least: "alone", **counts}.items()}
-
-
 def _wrapped(
     place: Place,
     node: Node,
@@ -57,11 +41,12 @@ def _wrapped(
     subject: str = "",
 ) -> Iterator[Site]:
     layout = place.layout
-    for name, held in place.memo(_extents).items() if place.is_free else ():
+    for name, held in place.memo(extents).items():
         block = layout.block(("if (", *condition, ")"), [layout.code(held[0], held[-1])])
-        what = "this" if len(held) == 1 else f"these {len(held)} statements"
         rewrite, reason = layout.replace(block, held[-1]), veto or skipping_veto(place.snapshot, held)
-        yield site(place, f"wrap-{name}", node, rewrite, f"Run {what} only when {title}", reason, subject)
+        yield site(
+            place, f"wrap-{name}", node, rewrite, f"Run {in_words(held)} only when {title}", reason, subject
+        )
 
 
 def _guard(
@@ -75,20 +60,25 @@ def _nullables(place: Place) -> Slot:
     return Slot(Hole("nullable", partial(_nullable_actions, place)), RELATION)
 
 
-def _nullable_actions(place: Place) -> Iterator[Action]:
-    """What the statement uses, and then every other variable."""
-    stock = place.grammar.stock
+def nullable_values(place: Place, grammar: Grammar, values: Sequence[Node]) -> Iterator[Action]:
     used: dict[str, Node] = {}
-    for node in place.values:
+    for node in values:
         if node.type == "identifier" or (node.type in _NULLABLE and is_copyable(node)):
             used.setdefault(one_line(text(node)), node)
     for code, node in used.items():
         type = place.snapshot.type_of(node)
-        veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(type)) or stock.copying_veto(node)
+        veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(type)) or grammar.stock.copying_veto(node)
         label = "variable" if node.type == "identifier" else "copy"
         yield Action(
             label, (code,), code, type, node, (f"in:{user_of(node).type}",), veto, None, precedence_of(node)
         )
+
+
+def _nullable_actions(place: Place) -> Iterator[Action]:
+    """What the statement uses, and then every other variable."""
+    stock = place.grammar.stock
+    yield from nullable_values(place, place.grammar, place.values)
+    used = set(map(text, place.values))
     for variable in place.grammar.scope.variables:
         if variable.name not in used:
             veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(variable.type)) or stock.reading_veto(
@@ -184,14 +174,10 @@ def condition_wraps(place: Place) -> Iterator[Site]:
 
 
 def any_guards(place: Place) -> Iterator[Site]:
-    def bodies(grammar: Grammar) -> Iterator[Action]:
-        yield from statements.exits(grammar)
-        yield from statements.loop_jumps(grammar, place.statement)
-        yield statements.effect(grammar)
-
     def guard(grammar: Grammar) -> tuple[Part, ...]:
         return place.layout.block(
-            ("if (", Slot(grammar.condition()), ")"), [choice("guarded", partial(bodies, grammar))]
+            ("if (", Slot(grammar.condition()), ")"),
+            [choice("guarded", partial(statements.simple, grammar, place.statement))],
         )
 
     if place.is_free:

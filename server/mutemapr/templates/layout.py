@@ -21,7 +21,7 @@ class Rewrite(NamedTuple):
 
 
 class Layout:
-    def __init__(self, data: bytes, statement: Node) -> None:
+    def __init__(self, data: bytes, statement: Node, *, stays_put: bool = False) -> None:
         self._data = data
         self._statement = statement
         line_end = data.find(b"\n", statement.start_byte)
@@ -29,7 +29,7 @@ class Layout:
         self._unit, self._braces_alone = self._style()
         # The body of an `if` or a loop that has no braces gets them along with a second statement.
         self.is_lone = statement.parent is not None and statement.parent.type not in STATEMENT_LISTS
-        self._moves_down = self.is_lone and not self._starts_line(statement)
+        self._moves_down = self.is_lone and not stays_put and not self._starts_line(statement)
         self._indent = self._indent_at(statement.start_byte) + self._unit * self._moves_down
         self.next_line = self.newline + self._indent
 
@@ -38,6 +38,10 @@ class Layout:
         opening = f"{self.next_line if self._braces_alone else ' '}{{{self.next_line}{self._unit}"
         shifted = [self._deeper(each) if isinstance(each, str) else each for each in body]
         return (*header, opening, *shifted, f"{self.next_line}}}")
+
+    def in_chain(self) -> "Layout":
+        """For a new link in a chain of `else if`, which needs no braces around it."""
+        return Layout(self._data, self._statement, stays_put=True)
 
     @property
     def after_brace(self) -> str:
@@ -118,7 +122,7 @@ class Layout:
         return not self._data[self._line_start(node.start_byte) : node.start_byte].strip()
 
     def _style(self) -> tuple[str, bool]:
-        """One step of indentation, and whether opening braces stand alone, from the closest block that shows it."""
+        """One step of indentation, and whether opening braces stand alone, as the closest block shows."""
         node = self._statement.parent
         while node is not None:
             if (

@@ -1,6 +1,7 @@
 """Runs templates in reverse, to plant faults whose fixes are known."""
 
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 
 from tree_sitter import Node
@@ -36,8 +37,9 @@ def mutate(snapshot: Snapshot, statement: Node, template: str, rng: Random) -> M
     """A fault at this statement that the template mends under the mask; None if none was found."""
     reverse = BY_NAME[template].reverse
     place = Place(snapshot, statement)
-    sites = [site for site in reverse(place) if site.veto is None] if reverse else []
-    for site in rng.sample(sites, min(_ATTEMPTS, len(sites))):
+    sites = list(reverse(place)) if reverse else []
+    rng.shuffle(sites)
+    for site in islice((each for each in sites if each.checked().veto is None), _ATTEMPTS):
         actions = _filled(site, place.around, rng)
         edit = render(place, template, actions) if actions else None
         if edit is not None and len(edit.splices) == 1:

@@ -6,7 +6,7 @@ from functools import partial
 from tree_sitter import Node
 
 from mutemapr.java.syntax import arguments_of, children, name_of, part, text, unwrapped
-from mutemapr.java.types import CHAR, INT, Answer, Type, is_numeric, unboxed
+from mutemapr.java.types import CHAR, INT, STRING, Answer, Type, is_numeric, unboxed
 from mutemapr.rules.context import can_assign, fits_in_place, is_narrowed
 from mutemapr.rules.flow import binds_names
 from mutemapr.rules.holes import Action
@@ -90,11 +90,12 @@ def regroupings(place: Place) -> Iterator[Site]:
                 snapshot.type_of(single),
             )
             if side == "left":
-                code = f"{operand(single, OF_OPERATOR[top])} {top} {grouped(code, OF_OPERATOR[outer], right_of(top))}"
+                halves = operand(single, OF_OPERATOR[top]), grouped(code, OF_OPERATOR[outer], right_of(top))
                 result = paired and snapshot.types.binary(top, alone, paired)
             else:
-                code = f"{grouped(code, OF_OPERATOR[outer], OF_OPERATOR[top])} {top} {operand(single, right_of(top))}"
+                halves = grouped(code, OF_OPERATOR[outer], OF_OPERATOR[top]), operand(single, right_of(top))
                 result = paired and snapshot.types.binary(top, paired, alone)
+            code = f" {top} ".join(halves)
             veto = Rule.OPERANDS_FIT.unless(_stays_typed(place, node, result))
             veto = veto or Rule.NAME_IN_SCOPE.unless(not binds_names(snapshot, node))
             rewrite = expression(node, [code], OF_OPERATOR[top])
@@ -106,9 +107,10 @@ def swapped_operands(place: Place) -> Iterator[Site]:
     snapshot = place.snapshot
     for node in place.expressions:
         operator, veto = operator_of(node), None
-        if node.type == "binary_expression" and operator in ("-", "/", "%", "&&", "||"):
-            level = OF_OPERATOR[operator]
-            code = f"{operand(part(node, 'right'), level)} {operator} {operand(part(node, 'left'), right_of(operator))}"
+        joins = operator == "+" and snapshot.type_of(node) is STRING
+        if node.type == "binary_expression" and (joins or operator in ("-", "/", "%", "&&", "||")):
+            left, right = part(node, "left"), part(node, "right")
+            code = f"{operand(right, OF_OPERATOR[operator])} {operator} {operand(left, right_of(operator))}"
             veto = Rule.NAME_IN_SCOPE.unless(not binds_names(snapshot, node))
         elif node.type == "ternary_expression":
             condition, first, second = children(node)

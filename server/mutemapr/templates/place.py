@@ -44,7 +44,7 @@ class Place:
         return cast(T, self._memos[compute])
 
     def grammar_at(self, node: Node) -> Grammar:
-        return self._grammar_of(self.snapshot.scope_at(node))
+        return self.grammar_in(self.snapshot.scope_at(node))
 
     @cached_property
     def grammar(self) -> Grammar:
@@ -52,9 +52,9 @@ class Place:
 
     @cached_property
     def grammar_after(self) -> Grammar:
-        return self._grammar_of(self.snapshot.scope_after(self.statement))
+        return self.grammar_in(self.snapshot.scope_after(self.statement))
 
-    def _grammar_of(self, scope: Scope) -> Grammar:
+    def grammar_in(self, scope: Scope) -> Grammar:
         if scope not in self._grammars:
             self._grammars[scope] = Grammar(Stock(self.around, scope))
         return self._grammars[scope]

@@ -3,6 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, reduce
+from itertools import groupby, takewhile
+from operator import attrgetter
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -10,8 +13,11 @@ from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.source import Splice, spliced
 from mutemapr.java.syntax import is_statement, member_of
 from mutemapr.rules.holes import Action, Hole, Slot
-from mutemapr.templates.catalogue import BY_NAME, FREE_REWRITE
+from mutemapr.templates.catalogue import BY_NAME, FREE_REWRITE, TEMPLATES
 from mutemapr.templates.derivation import MAX_ACTIONS, Derivation
+from mutemapr.templates.place import Place
+from mutemapr.templates.rendering import render
+from mutemapr.templates.synonyms import in_usual_spelling
 from mutemapr.templates.template import Site
 from mutemapr.templates.tokens import common_length, located_tokens, shape, tokens
 
@@ -28,20 +34,25 @@ def recognise(
     masked: bool = True,
     templates: Collection[str] = BY_NAME,
 ) -> Derivation | None:
-    """The shortest derivation, which is that of the most specific template. Layout and imports do not count."""
+    """By the most specific site, which leaves the least to its holes. Layout and imports do not count."""
     return _Change(snapshot, statement, splices).derivation(
         Derivation.start(snapshot, statement), masked, templates
     )
 
 
 def recognise_near(
-    snapshot: Snapshot, splices: Sequence[Splice], masked: bool = True, templates: Collection[str] = BY_NAME
+    snapshot: Snapshot,
+    splices: Sequence[Splice],
+    masked: bool = True,
+    templates: Collection[str] = BY_NAME,
+    first_try: Node | None = None,
 ) -> tuple[Node, Derivation] | None:
     """Also finds the statement. An insertion goes with the one after it, if there is one."""
     last = max(splices)
     anchor = snapshot.root.descendant_for_byte_range(last.start, last.start)
-    change = _Change(snapshot, snapshot.statement_at(last.start) or anchor or snapshot.root, splices)
-    for statement in change.statements():
+    node = first_try or snapshot.statement_at(last.start) or anchor or snapshot.root
+    change = _Change(snapshot, node, splices)
+    for statement in dict.fromkeys(filter(None, [first_try, *change.statements()])):
         if found := change.derivation(Derivation.start(snapshot, statement), masked, templates):
             return statement, found
     return None
@@ -56,9 +67,15 @@ def recognise_fix(
 ) -> tuple[Node, Derivation] | None:
     """At the statement that starts at `offset` if that works, else at one near the change."""
     statement = snapshot.statement_at(offset) if offset >= 0 else None
-    if statement is not None and (found := recognise(snapshot, statement, splices, masked, templates)):
-        return statement, found
-    return recognise_near(snapshot, splices, masked, templates)
+    return recognise_near(snapshot, splices, masked, templates, statement)
+
+
+class _Match(NamedTuple):
+    freedom: tuple[bool, int]  # whether it rewrites freely, and how many tokens it leaves to its holes
+    template: str
+    site: Site
+    first: int  # among the tokens of the fixed code
+    end: int
 
 
 class _Change:
@@ -70,7 +87,7 @@ class _Change:
         own = [each for each in splices if each.end >= member.start_byte and each.start <= member.end_byte]
         self._start = min([member.start_byte, *(each.start for each in own)])
         self._end = max([member.end_byte, *(each.end for each in own)])
-        self._fixed = self._applied(own)
+        self._fixed = in_usual_spelling(self._applied(own), self._applied([]))
         self._before, self._offsets = located_tokens(snapshot.data, self._start, self._end)
         self._after = located_tokens(self._fixed, 0, len(self._fixed))[0]
         self._head = common_length(self._before, self._after)
@@ -95,40 +112,48 @@ class _Change:
         return list(dict.fromkeys(found))
 
     def derivation(self, start: Derivation, masked: bool, templates: Collection[str]) -> Derivation | None:
-        assert start.hole is not None
+        if self._invents_text(start.place):
+            return None
         parser = _Parser(self._after, masked)
-        offered = [each for each in start.hole.choices(masked) if each.name in templates]
-        for is_free in (False, True):
-            group = [each for each in offered if (each.name == FREE_REWRITE) == is_free]
-            readings = sorted(
-                (found for template in group for found in self._readings(template, parser)), key=len
-            )
-            for actions in readings[:_TRIES]:
-                derivation = reduce(Derivation.then, actions, start)
-                if (
-                    len(actions) <= MAX_ACTIONS
-                    and (edit := derivation.edit())
-                    and self._is_made_by(edit.splices[-1])
-                ):
-                    return derivation
+        matches = sorted(self._matches(start.place, templates), key=attrgetter("freedom"))
+        for _, equals in groupby(matches, key=attrgetter("freedom")):
+            readings = [
+                (match.template, actions)
+                for match in equals
+                if not (masked and match.site.veto)
+                for actions, end in parser.read(match.site, match.first)
+                if end == match.end
+            ]
+            for template, actions in sorted(readings, key=lambda reading: len(reading[1]))[:_TRIES]:
+                edit = render(start.place, template, actions)
+                if edit and self._is_made_by(edit.splices[-1]):
+                    assert start.hole is not None
+                    choice = next(each for each in start.hole.actions if each.name == template)
+                    return reduce(Derivation.then, (choice, *actions), start)
         return None
 
-    def _readings(self, template: Action, parser: "_Parser") -> Iterator[Actions]:
-        for site in template.rest.choices(parser.masked) if template.rest else ():
-            assert isinstance(site, Site)
-            first = bisect_left(self._offsets, site.start)
-            following = len(self._before) - bisect_left(self._offsets, site.end)
-            if first <= self._head and following <= self._tail:
-                wanted_end = len(self._after) - following
-                yield from (
-                    (template, *found) for found, end in parser.read(site, first) if end == wanted_end
-                )
+    def _invents_text(self, place: Place) -> bool:
+        """A quick "no": only a change of one literal can write a string that is not on offer."""
+        new = self._after[self._head : len(self._after) - self._tail]
+        strings = {each.decode() for each in set(new).difference(self._before) if each.startswith(b'"')}
+        return len(new) > 1 and not strings.issubset(place.around.literals)
+
+    def _matches(self, place: Place, templates: Collection[str]) -> Iterator[_Match]:
+        """The sites that span the whole change, and whose own text is in the fixed code."""
+        for template in (each for each in TEMPLATES if each.name in templates):
+            for site in place.memo(template.listed):
+                first = bisect_left(self._offsets, site.start)
+                following = len(self._before) - bisect_left(self._offsets, site.end)
+                if first <= self._head and following <= self._tail:
+                    end = len(self._after) - following
+                    if (free := _left_to_holes(site, self._after[first:end])) is not None:
+                        yield _Match((template.name == FREE_REWRITE, free), template.name, site, first, end)
 
     def _is_made_by(self, splice: Splice) -> bool:
         return (
             self._start <= splice.start
             and splice.end <= self._end
-            and shape(self._applied([splice])) == self._shape
+            and shape(in_usual_spelling(self._applied([splice]), self._applied([]))) == self._shape
         )
 
     @cached_property
@@ -140,8 +165,22 @@ class _Change:
         return spliced(self._snapshot.data[self._start : self._end], shifted)
 
 
+def _left_to_holes(site: Site, target: list[bytes]) -> int | None:
+    """How many tokens the site's holes have to write. None if the target lacks the site's own."""
+    parts = (*site.parts, *([Slot(site.rest)] if site.rest else []))
+    pattern, remaining = [tokens(part) if isinstance(part, str) else None for part in parts], iter(target)
+    own = [token for words in pattern for token in words or ()]
+    ending = [
+        token
+        for words in reversed([*takewhile(lambda each: each is not None, reversed(pattern))])
+        for token in words or ()
+    ]
+    fits = target[len(target) - len(ending) :] == ending and all(token in remaining for token in own)
+    return len(target) - len(own) if fits else None
+
+
 class _Parser:
-    """Lists the action sequences that write the tokens from a position on, each with the position after it."""
+    """Lists the action sequences that write the tokens from a position on, each with where it ends."""
 
     def __init__(self, target: list[bytes], masked: bool) -> None:
         self.masked = masked

@@ -35,7 +35,7 @@ def render(place: Place, template: str, actions: Sequence[Action]) -> Edit | Non
 def _write(
     action: Action, remaining: Iterator[Action], code: str, precedence: int, fills: list[str]
 ) -> tuple[str, int]:
-    """The action's code and precedence, given the code that it continues. Its slots' code is added to `fills`."""
+    """The action's code and precedence, given the code that it continues. Its slots' code joins `fills`."""
     if action.parts:
         pieces = []
         for part in action.parts:

@@ -25,19 +25,24 @@ class Site(Action):
     subject: str = ""
     needs: int = ANY  # the precedence that its place requires, when `rest` continues its code
 
-    def __post_init__(self) -> None:
+    def checked(self) -> "Site":
+        """Vetoed, too, if it is a dead end. Finding that out is costly, so it waits until somebody asks."""
         self.veto = self.veto or Rule.HOLES_CAN_BE_FILLED.unless(all(h.can_be_filled for h in self.holes))
+        return self
 
 
 Sites = Callable[[Place], Iterable[Site]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Template:
     number: int
     name: str
     sites: Sites
     reverse: Sites | None  # the sites that plant a fault of the kind that this template mends
+
+    def listed(self, place: Place) -> list[Site]:
+        return list(self.sites(place))
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,14 @@ from tree_sitter import Node
 
 from mutemapr.java.symbols import Method
 from mutemapr.java.syntax import CALLS, arguments_of, children, part, text, unwrapped
-from mutemapr.java.types import DOUBLE, LONG, STRING, VOID, ClassType, is_numeric
+from mutemapr.java.types import DOUBLE, LONG, VOID, ClassType, is_numeric
 from mutemapr.rules import tails
 from mutemapr.rules.calls import reached
 from mutemapr.rules.flow import binds_names
 from mutemapr.rules.holes import Action, Hole, Slot
 from mutemapr.rules.precedence import UNARY, operator_of, precedence_of
 from mutemapr.rules.rule import Rule
+from mutemapr.rules.stock import raw
 from mutemapr.rules.wants import Standing
 from mutemapr.templates.place import Place, is_literal
 from mutemapr.templates.sites import (
@@ -27,8 +28,11 @@ from mutemapr.templates.sites import (
 )
 from mutemapr.templates.template import Site, Template
 
-_MATH = ClassType("java.lang.Math")
-_HELPERS = (_MATH, STRING, *(ClassType(f"java.util.{name}") for name in ("Arrays", "Collections", "Objects")))
+_HELPERS = [
+    ClassType(f"java.{name}")
+    for name in ("util.Objects", "lang.Math", "lang.String", "util.Arrays", "util.Collections")
+]
+_COPIES = [ClassType(f"java.util.{name}") for name in ("ArrayList", "HashSet", "HashMap")]
 
 
 def _growable(place: Place) -> list[Node]:
@@ -87,11 +91,16 @@ def _wrappers(place: Place, node: Node) -> Iterator[Action]:
             if wider is not type:
                 parts = (f"({wider}) ", operand(node, UNARY))
                 yield Action("cast", parts, str(wider), wider, veto=want.veto(wider), precedence=UNARY)
-    yield from calls([each for each in grammar.scope.methods if grammar.scope.is_reachable(each)], "")
+    for collection in _COPIES if snapshot.types.is_generic(raw(type)) else ():
+        spelling = grammar.scope.spell(collection)
+        if spelling and reached(snapshot, grammar.scope.constructors_of(collection) or (), [type]):
+            parts, veto = (f"new {spelling[0]}<>({code})",), want.veto(collection)
+            yield Action("type", parts, spelling[0], collection, veto=veto, imports=spelling[1])
     for helper in _HELPERS:
         if spelling := grammar.scope.spell(helper):
             statics = [each for each in grammar.scope.methods_of(helper) or () if each.is_static]
             yield from calls(statics, f"{spelling[0]}.", spelling[1])
+    yield from calls([each for each in grammar.scope.methods if grammar.scope.is_reachable(each)], "")
 
 
 def unwrappings(place: Place) -> Iterator[Site]:

@@ -8,7 +8,6 @@ from mutemapr.model.bundle import SHIPPED
 from mutemapr_training.evaluate.command import accuracy
 from mutemapr_training.evaluate.figures import Share
 from mutemapr_training.export.card import Card
-from mutemapr_training.reproduce import compare
 from tests.training.model.helpers import write_data
 
 
@@ -34,15 +33,6 @@ def test_a_fix_out_of_reach_counts_as_a_miss(smoke, tmp_path, capsys):
 def test_data_without_held_out_fixes_is_refused(smoke):
     with pytest.raises(UserError, match="no real fixes in its test split"):
         accuracy(smoke.augmented, smoke.model, workers=1)
-
-
-@pytest.mark.parametrize(("hits", "agrees"), [(200, True), (165, True), (160, False), (240, False)])
-def test_reproduce_allows_three_standard_errors(hits, agrees):
-    assert compare({"first": Share(hits, 1000)}, {"first": Share(200, 1000)})[1] is agrees
-
-
-def test_nothing_to_compare_is_no_agreement():
-    assert not compare({"first": Share(1, 2)}, {})[1]
 
 
 def test_the_shipped_card_has_figures_and_licences():

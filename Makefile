@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+EXTENSION := vscode-extension
+WORKER := $(shell find server/worker -type f -not -path '*/target/*')
+
+.PHONY: demo test test-editors lint vsix
+
+demo: $(VENV)/product
+	$(BIN)/mutemapr repair examples/shop
+
+test: $(VENV)/tools
+	$(BIN)/pytest -n auto --dist loadfile
+
+test-editors: $(VENV)/tools vsix
+	$(BIN)/pytest -m editor tests/editors
+
+vsix: $(VENV)/product $(EXTENSION)/node_modules
+	rm -rf $(EXTENSION)/dist
+	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir $(EXTENSION)/dist .
+	cd $(EXTENSION) && npm run package
+
+lint: $(VENV)/tools $(EXTENSION)/node_modules
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	cd $(EXTENSION) && npm run check
+
+$(EXTENSION)/node_modules: $(EXTENSION)/package-lock.json
+	cd $(EXTENSION) && npm ci
+	touch $@
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# Installing also builds the worker's jar.
+$(VENV)/product: pyproject.toml $(WORKER) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/tools: pyproject.toml $(WORKER) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev,train]'
+	touch $@ $(VENV)/product

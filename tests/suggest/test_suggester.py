@@ -1,0 +1,92 @@
+import pytest
+
+from mutemapr.java.snapshot import Snapshot
+from mutemapr.java.syntax import statements
+from mutemapr.suggest.fix import Fix
+from mutemapr.suggest.links import linked_fix
+from mutemapr.suggest.siblings import sibling_edits
+from mutemapr.suggest.suggester import Suggester
+from tests.snippets import applied, derive, jdk, ledger, marked, method
+
+
+@pytest.fixture(scope="module")
+def suggester():
+    return Suggester()
+
+
+def titles(suggester, text):
+    snapshot, statement = marked(text)
+    return [fix.title for fix in suggester.quick_fixes(snapshot, [statement], top=10)]
+
+
+def test_fixes_are_ranked_distinct_and_compile(suggester, javac):
+    snapshot, statement = marked(method("»if (i < a.length) {\n    j = a[i];\n}"))
+    fixes = suggester.quick_fixes(snapshot, [statement])
+    texts = {applied(snapshot, fix) for fix in fixes}
+    assert len(texts) == 5
+    assert [fix.score for fix in fixes] == sorted((fix.score for fix in fixes), reverse=True)
+    assert [javac.error_in(text.encode()) for text in texts] == [""] * 5
+
+
+def test_a_whole_file_gets_fixes_from_several_statements(suggester):
+    snapshot = Snapshot(ledger(), jdk())
+    fixes = suggester.quick_fixes(snapshot, list(statements(snapshot.root)), top=8)
+    assert len({fix.edits[0].line for fix in fixes}) > 1
+    assert len({applied(snapshot, fix) for fix in fixes}) == 8
+
+
+HALF_TYPED = "    void other(String x) {\n        if (x.\n    }\n\n    void offer("
+SAVED_AS = {
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "tabs": lambda text: text.replace("    ", "\t"),
+    "BOM": lambda text: "\ufeff" + text,
+    "form feeds": lambda text: text.replace("\n\n", "\n\f\n"),
+    "emoji": lambda text: text.replace("int sum = 0;", "int sum = 0; // ✅ 🎉"),
+    "half-typed method": lambda text: text.replace("    void offer(", HALF_TYPED),
+    "no last line end": str.rstrip,
+}
+
+
+@pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
+@pytest.mark.parametrize("code", ["for (int i", "return (double)", "names.add("])
+def test_how_a_file_was_saved_changes_nothing(suggester, save, code):
+    text = ledger().replace(code, f"»{code}")
+    assert titles(suggester, save(text)) == titles(suggester, text)
+
+
+def test_names_beyond_ascii_are_edited_like_any_other(javac):
+    before = method("int größe = 1, 長さ = 2;\n»j = a[größe];")
+    after = method("int größe = 1, 長さ = 2;\nj = a[長さ];")
+    edit = derive(before, after).edit()
+    assert edit.title == "Use `長さ` instead of `größe`"
+    assert applied(marked(before)[0], edit) == after
+
+
+def test_a_concatenation_of_2000_terms_is_ordinary_code(suggester):
+    assert len(titles(suggester, method("»s = " + " + ".join(['"x"', "i"] * 1000) + ";"))) == 10
+
+
+def test_an_edit_is_repeated_at_siblings_with_their_own_names():
+    line = "on &= %s < a.length;\n"
+    before = method("»" + line % "i" + line % "j" + "on &= big > a.length;")
+    snapshot, statement = marked(before)
+    after = before.replace("»", "").replace("i < a", "i <= a")
+    edit = derive(before, after).edit()
+    (sibling,) = sibling_edits(snapshot, statement, edit)
+    fix = Fix.of(1, edit).joined(sibling, 1)
+    assert applied(snapshot, fix) == after.replace("j < a", "j <= a")
+    assert fix.title == "Change `<` to `<=` in `i < a.length`, and 1 related place"
+
+
+def test_a_place_linked_by_data_flow_is_repaired_after_its_definition(suggester, javac):
+    snapshot, statement = marked(method("int last = names.size();\n»return names.get(last);", "String"))
+    _, fix = linked_fix(suggester, snapshot, statement, threshold=0)
+    assert len(fix.edits) == 2
+    assert fix.edits[1].splices[-1].start < statement.start_byte
+    assert javac.error_in(applied(snapshot, fix).encode()) == ""
+    assert linked_fix(suggester, snapshot, statement, threshold=1) is None
+
+
+def test_a_place_without_shared_data_is_not_linked(suggester):
+    snapshot, statement = marked(method("i = j;\n»names.add(s);"))
+    assert linked_fix(suggester, snapshot, statement, threshold=0) is None
