@@ -43,14 +43,16 @@ def find_bugs(folder: Path, patterns: Sequence[str] = ()) -> list[Bug]:
     for pattern in patterns:
         if not any(fnmatchcase(bug.name, pattern) for bug in folders):
             raise UserError(f"No bug in {folder} matches {pattern}.")
-    return [_read(bug) for bug in folders if not patterns or any(fnmatchcase(bug.name, p) for p in patterns)]
+    return [
+        read_bug(bug) for bug in folders if not patterns or any(fnmatchcase(bug.name, p) for p in patterns)
+    ]
 
 
 def _by_number(folder: Path) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(9), folder.name)
 
 
-def _read(folder: Path) -> Bug:
+def read_bug(folder: Path) -> Bug:
     file = folder / "bug.json"
     try:
         fields = json.loads(file.read_bytes())

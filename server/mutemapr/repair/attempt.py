@@ -1,8 +1,9 @@
 """Runs the search against the clock, and confirms what it nominates."""
 
+import gc
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from threading import Event
 
 from mutemapr.jvm.worker import StoppedError
@@ -18,6 +19,7 @@ _LEAST_EXTRA_SECONDS = 2
 _MOST_EXTRA_SECONDS = 10
 _EXTRA_FOR_A_DOUBTFUL_FIX = 3  # a factor
 _SECONDS_BETWEEN_REPORTS = 0.2
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 2_000_000
 
 
 def attempt(
@@ -33,7 +35,7 @@ def attempt(
     began = reported = time.monotonic()
     deadline = began + request.timeout
     first_fix, tried = None, 0
-    with suppress(StoppedError):
+    with suppress(StoppedError), rare_collections():
         for verdict in search.verdicts():
             now = time.monotonic()
             if verdict:
@@ -60,3 +62,14 @@ def attempt(
         if not cancel.is_set():
             progress("Confirming the best fixes")
             shortlist.confirm_best(request.top)
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """A search keeps nearly all that it allocates, which Python's collector would go through again and again."""
+    earlier = gc.get_threshold()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*earlier)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mutemapr.java.source import Splice, spliced
-from mutemapr.repair.program import SourceFile
+from mutemapr.repair.program import SourceFile, line_starts
 from mutemapr.repair.result import PlacedEdit
 from mutemapr.suggest.fix import clashes
 from mutemapr.templates.template import Edit
@@ -49,6 +49,10 @@ class Candidate:
     def data_of(self, file: SourceFile) -> bytes:
         return spliced(file.data, self.splices.get(file, ()))
 
+    def touches(self, file: SourceFile, start: int, end: int) -> bool:
+        """Whether it changes those bytes of the original, or inserts beside them."""
+        return any(each.start <= end and start <= each.end for each in self.splices.get(file, ()))
+
     def without(self, change: Change) -> "Candidate":
         return Candidate(tuple(each for each in self.changes if each is not change))
 
@@ -78,7 +82,11 @@ class Candidate:
         )
         return Candidate((*(each for each in self.changes if each not in merged), change))
 
-    def original_offset(self, file: SourceFile, offset: int) -> int:
+    def original_lines(self, file: SourceFile) -> list[int]:
+        """At index n, the line of the original that line n stands for."""
+        return [0, *(file.line_of(self._original_offset(file, at)) for at in line_starts(self.data_of(file)))]
+
+    def _original_offset(self, file: SourceFile, offset: int) -> int:
         """New text stands for the start of what it replaced."""
         shift = 0
         for splice in self.splices.get(file, ()):

@@ -132,7 +132,7 @@ class Crew:
         for job in [job for job in self._jobs if not job.cancel()]:
             job.exception()
         self._stop.clear()
-        for station in self.stations:
+        for station in (*self.stations, self.spare):
             station.rest()
 
     def close(self) -> None:

@@ -104,6 +104,16 @@ class Judge:
                 yield self._verdict(station, layer, number, reaches[number], outcomes, failures)
         yield from (Verdict(each, Kind.UNCOMPILABLE) for each in uncompiled.values())
 
+    def trimmed(self, station: Station, verdict: Verdict, failures: Failures) -> Verdict:
+        """A fix without the edits that it does not need."""
+        while len(changes := verdict.candidate.changes) > 1:
+            smaller = [verdict.candidate.without(change) for change in changes]
+            passing = [each for each in self.verdicts(station, smaller, failures) if each.kind == Kind.PASSES]
+            if not passing:
+                break
+            verdict = min(passing, key=lambda each: each.candidate.cost)
+        return verdict
+
     def breaks_a_test(self, station: Station, layer: Path, number: int, candidate: Candidate) -> bool:
         reach = reach_of(candidate, self._baseline)
         kills = self._kills.setdefault(reach, Counter())

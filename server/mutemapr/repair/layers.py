@@ -11,7 +11,7 @@ from mutemapr.jvm.mirror import remove
 from mutemapr.repair.build import Build, Flavour
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.crew import Station
-from mutemapr.repair.program import SourceFile, line_starts
+from mutemapr.repair.program import SourceFile
 from mutemapr.repair.variants import Variants, fits
 
 
@@ -53,9 +53,8 @@ def compile_alone(
     """The files just as the candidate leaves them. Their lines keep the probes of the original lines."""
     sources = {}
     for file in [*candidate.splices, *users_of_fields(build, candidate)]:
-        data = candidate.data_of(file)
-        lines = [0, *(file.line_of(candidate.original_offset(file, start)) for start in line_starts(data))]
-        sources[file] = Source(file.path, [Piece(data.decode())], file.first_probe, lines)
+        pieces = [Piece(candidate.data_of(file).decode())]
+        sources[file] = Source(file.path, pieces, file.first_probe, candidate.original_lines(file))
     return _compile(build, station, sources, folder, flavour) is not None
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +17,9 @@ from mutemapr.jvm.outcome import Outcome
 from mutemapr.repair.baseline import Baseline
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.coverage import Coverage
-from mutemapr.repair.program import Program, SourceFile, line_starts
+from mutemapr.repair.program import Program, SourceFile
+from mutemapr.repair.proposals import Proposals
 from mutemapr.repair.snapshots import Snapshots
-from mutemapr.suggest.suggester import Suggester
 
 _MOST_LINES = 600
 _MEMBERS_SHOWN_TO_MODEL = 40
@@ -38,6 +39,8 @@ class Place:
     ochiai: float
     # Its share of the suspicion, and so of the search.
     weight: float = 1.0
+    # Whether the snapshot holds a partial fix. Statements that the fix leaves alone are those of the original.
+    is_edited: bool = False
 
     @property
     def line(self) -> int:
@@ -50,12 +53,12 @@ class Locator:
         baseline: Baseline,
         passing: Coverage,
         snapshots: Snapshots,
-        suggester: Suggester,
+        proposals: Proposals,
         only_at: Sequence[tuple[SourceFile, int]],
     ) -> None:
         self._program = baseline.build.program
         self._snapshots = snapshots
-        self._suggester = suggester
+        self._proposals = proposals
         self._only_at = only_at
         self._passing = passing.counts(self._program.probe_count)
         # A static initialiser runs in one test, but every test of its class rests on it.
@@ -84,14 +87,19 @@ class Locator:
     def _at(self, lines: Sequence[tuple[SourceFile, int, float]], base: Candidate) -> list[Place]:
         found: dict[tuple[SourceFile, Node], Place] = {}
         moved = {file: _lines_now(file, base) for file in base.splices}
-        for file, original, score in lines:
+        for file, line, score in lines:
             try:
-                snapshot = self._snapshots.of(file, base)
+                snapshot = self._snapshots.of(file, Candidate())
             except UserError:  # past the parser's limits
                 continue
-            for line in moved[file][original] if file in moved else [original]:
-                for statement in snapshot.statements_on(line):
-                    found.setdefault((file, statement), Place(file, snapshot, statement, score))
+            statements = snapshot.statements_on(line)
+            places = [Place(file, snapshot, each, score) for each in statements]
+            if any(base.touches(file, *each.byte_range) for each in statements):
+                edited = self._snapshots.of(file, base)
+                statements = [each for now in moved[file][line] for each in edited.statements_on(now)]
+                places = [Place(file, edited, each, score, is_edited=True) for each in statements]
+            for place in places:
+                found.setdefault((file, place.statement), place)
         return list(found.values())
 
     def _with_model(self, places: Sequence[Place]) -> list[Place]:
@@ -102,7 +110,7 @@ class Locator:
         weighed = []
         for rank, own in enumerate(members.values()):
             is_shown = rank < _MEMBERS_SHOWN_TO_MODEL and len(own) > 1
-            shares = [self._suggester.fault_score(p.snapshot, p.statement) if is_shown else 1.0 for p in own]
+            shares = [self._proposals.fault_score(p.snapshot, p.statement) if is_shown else 1.0 for p in own]
             mean = sum(shares) / len(shares) or 1.0
             weighed += [
                 replace(p, weight=p.weight * (1 + s / mean) / 2) for p, s in zip(own, shares, strict=True)
@@ -133,6 +141,7 @@ def checked_places(at: Sequence[tuple[Path, int]], program: Program) -> list[tup
 class _Clues:
     def __init__(self, failing: Sequence[Outcome], base: Candidate) -> None:
         self._base = base
+        self._on_stack = cache(self._statements_on_stack)
         self._names = [name.lower().partition("#") for name in {test.name for test in failing}]
         self._frames: dict[str, dict[int, float]] = defaultdict(dict)
         for test in failing:
@@ -145,28 +154,35 @@ class _Clues:
                 self._frames[path.rpartition("/")[2]].setdefault(int(line), _ON_STACK if depth else _THROWS)
 
     def factor(self, place: Place) -> float:
-        member, snapshot = member_of(place.statement), place.snapshot
-        frames = self._frames.get(place.file.path.name, {})
-        factor = max(
-            (f for n, f in frames.items() if place.statement in snapshot.statements_on(n)), default=1.0
-        )
+        member = member_of(place.statement)
+        factor = self._on_stack(place.file, place.snapshot, place.is_edited).get(place.statement, 1.0)
         if any(place.file.path.stem.lower() in owner.rpartition(".")[2] for owner, _, _ in self._names):
             factor *= _NAMED_BY_TEST
         if member.type == "method_declaration" and any(
             name_of(member).lower() in m for _, _, m in self._names
         ):
             factor *= _NAMED_BY_TEST
-        start, end = (self._base.original_offset(place.file, offset) for offset in member.byte_range)
-        if any(start <= splice.start < end for splice in self._base.splices.get(place.file, ())):
+        if place.is_edited or self._base.touches(place.file, *member.byte_range):
             factor *= _NEAR_EARLIER_EDIT
         return factor
+
+    def _statements_on_stack(
+        self, file: SourceFile, snapshot: Snapshot, is_edited: bool
+    ) -> dict[Node, float]:
+        frames = self._frames.get(file.path.name, {})
+        if not is_edited and file in self._base.splices:  # a trace counts the lines of the edited file
+            frames = {
+                n: frames[now] for now, n in enumerate(self._base.original_lines(file)) if now in frames
+            }
+        rising = sorted(frames, key=frames.__getitem__)
+        return {statement: frames[line] for line in rising for statement in snapshot.statements_on(line)}
 
 
 def _lines_now(file: SourceFile, base: Candidate) -> dict[int, list[int]]:
     """For each line of the original, the lines that stand for it."""
     lines = defaultdict(list)
-    for line, start in enumerate(line_starts(base.data_of(file)), 1):
-        lines[file.line_of(base.original_offset(file, start))].append(line)
+    for line, original in enumerate(base.original_lines(file)):
+        lines[original].append(line)
     return lines
 
 

@@ -6,16 +6,18 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from math import inf, log
 
+from mutemapr.jvm.outcome import Test
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.judge import Failures, Kind, Verdict
 from mutemapr.repair.locate import Place
-from mutemapr.suggest.siblings import Twin, twins_of
-from mutemapr.suggest.suggester import Suggester
+from mutemapr.repair.proposals import Proposals
+from mutemapr.suggest.siblings import Twin
 from mutemapr.templates.template import Edit
 
 # Costs are minus the logs of probabilities.
 _COST_OF_BEST_EDIT = 1.0  # assumed until the statement has been looked at
 _COST_OF_REPEATING = 2.5
+_COMBINED_OF_A_KIND = 5
 _PAIRED_EDITS = 400
 _PAIRED_IF_NOTICED = 2.0  # taken off an edit that a test noticed
 
@@ -31,18 +33,20 @@ class Round:
         number: int,
         failures: Failures,
         places: Sequence[Place],
-        suggester: Suggester,
+        proposals: Proposals,
         seed: int,
     ) -> None:
         self.base = base
         self.number = number
         self.failures = failures
         self.places = places
-        self._suggester = suggester
+        self._proposals = proposals
         self._ties = random.Random(seed)
         self._queue: list[tuple[float, float, Candidate | None, _Stream]] = []
         # For the candidates whose edit may also suit statements that look alike.
         self._repeats: dict[int, _Stream] = {}
+        # Partial fixes, by the tests that they turn green.
+        self._partial: dict[frozenset[Test], list[Candidate]] = {}
         for place in places:
             self._push(_COST_OF_BEST_EDIT - log(place.weight), None, self._edits_at(place))
 
@@ -55,24 +59,41 @@ class Round:
                 yield candidate
 
     def hear(self, verdict: Verdict) -> None:
-        """An edit that helps is tried at its siblings at once."""
+        """An edit that helps is tried at its siblings at once, and together with those that help other tests."""
         repeats = self._repeats.pop(verdict.candidate.key, None)
         if repeats and Kind.GETS_FURTHER <= verdict.kind < Kind.PASSES:
             for _, candidate in repeats:
                 self._push(-inf, candidate, iter(()))
+        if verdict.kind == Kind.PASSES_SOME:
+            self._combine(verdict.candidate, verdict.green)
+
+    def _combine(self, candidate: Candidate, green: frozenset[Test]) -> None:
+        alike = self._partial.setdefault(green, [])
+        if len(alike) < _COMBINED_OF_A_KIND:
+            alike.append(candidate)
+            for other_green, others in self._partial.items():
+                if not (green <= other_green or other_green <= green):
+                    for both in filter(None, (other.joined(candidate.changes) for other in others)):
+                        self._push(max(change.cost for change in both.changes), both, iter(()))
 
     def _push(self, cost: float, candidate: Candidate | None, stream: _Stream) -> None:
         heapq.heappush(self._queue, (cost, self._ties.random(), candidate, stream))
 
     def _edits_at(self, place: Place) -> _Stream:
-        twins = twins_of(place.snapshot, place.statement)
-        for log_probability, edit in self._suggester.edits(place.snapshot, place.statement):
+        twins = self._proposals.twins(place.snapshot, place.statement)
+        for log_probability, edit in self._proposals.edits(place.snapshot, place.statement):
             cost = -log(place.weight) - log_probability
-            candidate = self.base.then(place.file, edit, cost)
+            if not (candidate := self._extended(place, edit, cost)):
+                continue
             if twins:
                 repeats = self._repeats[candidate.key] = self._repeated(place, twins, edit, candidate, cost)
                 self._push(cost + _COST_OF_REPEATING, None, repeats)
             yield cost, candidate
+
+    def _extended(self, place: Place, edit: Edit, cost: float) -> Candidate | None:
+        if place.is_edited:
+            return self.base.then(place.file, edit, cost)
+        return self.base.joined(Candidate().then(place.file, edit, cost).changes)
 
     def _repeated(
         self, place: Place, twins: Sequence[Twin], edit: Edit, single: Candidate, cost: float
@@ -81,8 +102,9 @@ class Round:
         everywhere = single
         pairs: list[Candidate] = []
         for twin in twins:
-            if repeated := twin.repeat(edit):
-                changes = self.base.then(place.file, repeated, -log(twin.likeness / 2)).changes[-1:]
+            repeated = twin.repeat(edit)
+            if repeated and (extended := self._extended(place, repeated, -log(twin.likeness / 2))):
+                changes = extended.changes[-1:]
                 everywhere = everywhere.joined(changes) or everywhere
                 pairs += filter(None, [single.joined(changes)])
         for candidate in [everywhere, *pairs]:

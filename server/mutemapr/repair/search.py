@@ -19,9 +19,9 @@ from mutemapr.repair.crew import Crew, Station
 from mutemapr.repair.judge import Failures, Judge, Kind, Verdict
 from mutemapr.repair.leads import COST_OF_OPENING, Lead, Leads, measure
 from mutemapr.repair.locate import Locator
+from mutemapr.repair.proposals import Proposals
 from mutemapr.repair.request import Request
 from mutemapr.repair.rounds import Pairs, Round
-from mutemapr.suggest.suggester import Suggester
 
 _SMALLEST_BATCH = 24
 _LARGEST_BATCH = 256
@@ -36,12 +36,12 @@ class Search:
         baseline: Baseline,
         judge: Judge,
         locator: Locator,
-        suggester: Suggester,
+        proposals: Proposals,
         crew: Crew,
         request: Request,
     ) -> None:
         self._baseline, self._judge, self._locator = baseline, judge, locator
-        self._suggester, self._crew, self._request = suggester, crew, request
+        self._proposals, self._crew, self._request = proposals, crew, request
         self.first = self._round(Candidate(), 1, baseline.targets, [])
         self._pairs = Pairs(self.first)
         self._leads = Leads(len(baseline.targets))
@@ -107,8 +107,9 @@ class Search:
 
         def job(station: Station) -> None:
             for verdict in self._judge.verdicts(station, batch, source.failures):
-                trimmed = self._trimmed(verdict, station) if verdict.kind == Kind.PASSES else verdict
-                self._inbox.put(partial(self._hear, trimmed, source, lead))
+                if verdict.kind == Kind.PASSES:
+                    verdict = self._judge.trimmed(station, verdict, self.first.failures)
+                self._inbox.put(partial(self._hear, verdict, source, lead))
 
         if batch:
             self._submit(job)
@@ -132,17 +133,6 @@ class Search:
             self._leads.offer(verdict, lead)
         return verdict
 
-    def _trimmed(self, verdict: Verdict, station: Station) -> Verdict:
-        """Without the edits that it does not need."""
-        while len(changes := verdict.candidate.changes) > 1:
-            smaller = [verdict.candidate.without(change) for change in changes]
-            verdicts = list(self._judge.verdicts(station, smaller, self.first.failures))
-            passing = [each for each in verdicts if each.kind == Kind.PASSES]
-            if not passing:
-                break
-            verdict = min(passing, key=lambda each: each.candidate.cost)
-        return verdict
-
     def _open(self, lead: Lead, station: Station) -> None:
         measured = measure(lead.candidate, self._baseline, self._judge, station)
 
@@ -160,4 +150,4 @@ class Search:
     ) -> Round:
         failures = Failures(failing)
         places = self._locator.places(base, failures.coverage, Coverage(green))
-        return Round(base, number, failures, places, self._suggester, self._request.seed)
+        return Round(base, number, failures, places, self._proposals, self._request.seed)

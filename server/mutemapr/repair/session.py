@@ -26,6 +26,7 @@ from mutemapr.repair.crew import Crew
 from mutemapr.repair.judge import Judge
 from mutemapr.repair.locate import Locator, checked_places
 from mutemapr.repair.program import Program, SourceFile, Unit
+from mutemapr.repair.proposals import Proposals
 from mutemapr.repair.request import Request
 from mutemapr.repair.result import Repair, Result, Stats, Status, Suspect
 from mutemapr.repair.reuse import still_valid
@@ -178,9 +179,9 @@ class RepairSession:
         only_at: Sequence[tuple[SourceFile, int]],
         request: Request,
     ) -> Search:
-        suggester = self._suggester.result()
-        locator = Locator(baseline, judge.passing, snapshots, suggester, only_at)
-        return Search(baseline, judge, locator, suggester, self.crew, request)
+        proposals = Proposals(self._suggester.result())
+        locator = Locator(baseline, judge.passing, snapshots, proposals, only_at)
+        return Search(baseline, judge, locator, proposals, self.crew, request)
 
 
 def _default_jobs() -> int:

@@ -1,0 +1,132 @@
+"""Candidates a second: the search against a fresh javac and a fresh JVM, on the same candidates.
+
+    python benchmarks/candidates.py BUG... [--seconds 30] [--sample 1000]
+
+Each BUG is a folder as `mutemapr-train bench` reads it. The search runs for the given time, whether or not it
+finds a fix, and making the candidates counts. A random sample of them is then judged the plain way. Both
+sides use all cores, run the failing tests first, and stop at the first failure.
+"""
+
+import argparse
+import os
+import random
+import subprocess
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Event
+
+from mutemapr.jvm.mirror import Mirror
+from mutemapr.jvm.outcome import NO_TICK_LIMIT, Outcome, Trial
+from mutemapr.jvm.runner import Runner
+from mutemapr.project.description import ProjectOptions
+from mutemapr.repair.attempt import rare_collections
+from mutemapr.repair.baseline import Baseline, groups_of, merged, passes
+from mutemapr.repair.candidate import Candidate
+from mutemapr.repair.crew import Crew
+from mutemapr.repair.judge import Judge, Kind, Verdict
+from mutemapr.repair.layers import users_of_fields
+from mutemapr.repair.request import Request
+from mutemapr.repair.search import Search
+from mutemapr.repair.session import RepairSession
+from mutemapr_training.bench.bug import Bug, read_bug
+
+
+class PlainJudge:
+    def __init__(self, baseline: Baseline, judge: Judge, crew: Crew) -> None:
+        self._baseline, self._judge, self._crew = baseline, judge, crew
+        (self._module,) = baseline.build.program.project.modules
+        self._classpath = baseline.build.launch_classpath(self._module, "plain")
+        scratch, root = crew.spare.scratch, baseline.build.program.project.root
+        self._idle_mirrors = [Mirror(root, scratch.new_folder("copy") / root.name) for _ in range(crew.size)]
+        for mirror in self._idle_mirrors:
+            mirror.refresh()
+
+    def verdict(self, candidate: Candidate) -> str:
+        folder = self._crew.spare.scratch.new_folder("plain")
+        if not self._compiles(candidate, folder):
+            return "uncompilable"
+        mirror = self._idle_mirrors.pop()
+        runner = Runner(self._crew.jdk, self._module, [folder, *self._classpath], mirror, Event(), False)
+        try:
+            stages = list(self._baseline.targets.values()), self._baseline.passing
+            return "passes" if all(self._pass(tests, runner) for tests in stages) else "fails"
+        finally:
+            runner.close()
+            self._idle_mirrors.append(mirror)
+
+    def _compiles(self, candidate: Candidate, folder: Path) -> bool:
+        files = [*candidate.splices, *users_of_fields(self._baseline.build, candidate)]
+        for file in files:
+            (folder / file.path.name).write_bytes(candidate.data_of(file))
+        options = ["-encoding", "UTF-8", "-implicit:none", "-sourcepath", "", "-d", folder]
+        classpath = ["-cp", os.pathsep.join(map(str, self._classpath))]
+        command = [self._crew.jdk.javac, *options, *classpath, *(folder / file.path.name for file in files)]
+        return subprocess.run(command, capture_output=True).returncode == 0
+
+    def _pass(self, tests: Sequence[Outcome], runner: Runner) -> bool:
+        groups = groups_of(tests, lambda test: (self._judge.limits(test)[0], NO_TICK_LIMIT))
+        outcomes = merged(next(runner.trials([Trial(groups, failure_limit=1)], [])) or [])
+        return all(passes(test, outcomes) for test in tests)
+
+
+def search_for(seconds: float, search: Search) -> tuple[list[Verdict], float]:
+    verdicts, began = [], time.monotonic()
+    with rare_collections():
+        for verdict in search.verdicts():
+            verdicts += filter(None, [verdict])
+            if time.monotonic() - began > seconds:
+                break
+    return verdicts, len(verdicts) / (time.monotonic() - began)
+
+
+def measure(bug: Bug, seconds: float, size: int, prior_only: bool) -> str:
+    os.environ.update(bug.environment)
+    options, request = settings_of(bug)
+    with RepairSession(bug.project, options, prior_only=prior_only) as session:
+        baseline, search, judge = session.prepare(request, lambda message: None, Event())
+        assert search, f"No test of {bug.name} fails."
+        verdicts, rate = search_for(seconds, search)
+        session.crew.rest()
+        sample = random.Random(0).sample(verdicts, min(size, len(verdicts)))
+        plain, began = PlainJudge(baseline, judge, session.crew), time.monotonic()
+        with ThreadPoolExecutor(session.crew.size) as pool:
+            expected = list(pool.map(plain.verdict, (each.candidate for each in sample)))
+        plain_rate = len(sample) / (time.monotonic() - began)
+    names = {Kind.UNCOMPILABLE: "uncompilable", Kind.PASSES: "passes"}
+    same = sum(names.get(ours.kind, "fails") == theirs for ours, theirs in zip(sample, expected, strict=True))
+    kinds = " / ".join(str(expected.count(name)) for name in ("passes", "fails", "uncompilable"))
+    rates = f"{rate:.0f} | {plain_rate:.2f} | {rate / plain_rate:.0f}"
+    return f"| {bug.name} | {rates} | {same} of {len(sample)} | {kinds} |"
+
+
+def settings_of(bug: Bug) -> tuple[ProjectOptions, Request]:
+    parser = argparse.ArgumentParser(bug.name)
+    for flag, kind in (("--classpath", str), ("--encoding", str), ("--java-home", Path)):
+        parser.add_argument(flag, type=kind)
+    for flag, kind in (("--source-dir", Path), ("--test-dir", Path), ("--test", str)):
+        parser.add_argument(flag, type=kind, action="append", default=[])
+    given = parser.parse_args(bug.arguments)
+    folders = tuple(given.source_dir), tuple(given.test_dir)
+    return ProjectOptions(given.classpath, *folders, given.encoding, given.java_home), Request(
+        tuple(given.test)
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("bugs", nargs="+", type=Path, metavar="BUG")
+    parser.add_argument("--seconds", type=float, default=30, help="of search for each bug")
+    parser.add_argument("--sample", type=int, default=1000, help="candidates judged the plain way, in all")
+    parser.add_argument("--prior-only", action="store_true", help="rank by frequency, without the network")
+    given = parser.parse_args()
+    print("| Bug | Search, a second | Plain, a second | Ratio | Same verdict | Pass / fail / uncompilable |")
+    print("| --- " * 6 + "|")
+    for folder in given.bugs:
+        size = -(-given.sample // len(given.bugs))
+        print(measure(read_bug(folder.resolve()), given.seconds, size, given.prior_only), flush=True)
+
+
+if __name__ == "__main__":
+    main()

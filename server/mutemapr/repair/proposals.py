@@ -1,0 +1,24 @@
+"""The edits of each statement, decoded once however many rounds ask for them."""
+
+from collections.abc import Iterator
+from copy import copy
+from functools import cache
+from itertools import tee
+
+from tree_sitter import Node
+
+from mutemapr.java.snapshot import Snapshot
+from mutemapr.suggest.siblings import twins_of
+from mutemapr.suggest.suggester import Suggester
+from mutemapr.templates.template import Edit
+
+
+class Proposals:
+    def __init__(self, suggester: Suggester) -> None:
+        self.fault_score = cache(suggester.fault_score)
+        self.twins = cache(twins_of)
+        self._unread = cache(lambda snapshot, statement: tee(suggester.edits(snapshot, statement), 1)[0])
+
+    def edits(self, snapshot: Snapshot, statement: Node) -> Iterator[tuple[float, Edit]]:
+        """With their log probabilities, best first."""
+        return copy(self._unread(snapshot, statement))

@@ -1,0 +1,141 @@
+"""The command as a process: its output, its exit codes, and how it ends."""
+
+import contextlib
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from tests.repair.projects import MAIN, junit, write
+
+AGE = """\
+class Age {
+    static boolean isAdult(int years) {
+        return years > 18; // \x1b[2J [bold]
+    }
+}
+"""
+FILE = f"{MAIN}/Age.java"
+TEST = """
+    public class AgeTest {
+        @Test public void atEighteen() { assertTrue(Age.isAdult(18)); assertTrue(Age.isAdult(19)); }
+        @Test public void atSeventeen() { assertFalse(Age.isAdult(17)); }
+        %s
+    }"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write(tmp_path / "my shop", Age=AGE, AgeTest=TEST % "")
+
+
+def start(folder, *arguments, **streams):
+    command = [sys.executable, "-m", "mutemapr", "repair", "--classpath", junit(), "--jobs", "1", *arguments]
+    environment = os.environ | {"TMPDIR": str(folder.parent), "TERM": "xterm"}
+    environment.pop("NO_COLOR", None)
+    streams = streams or {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, cwd=folder, env=environment, encoding="utf-8", **streams)
+
+
+def run(folder, *arguments):
+    with start(folder, *arguments) as process:
+        out, err = process.communicate()
+    return process.returncode, out, err
+
+
+def wait_for(process, message):
+    assert any(message in line for line in process.stderr)
+
+
+def test_two_runs_at_once_both_repair_and_change_no_file(folder):
+    files = sorted(folder.rglob("*"))
+    patch = folder.parent / "fix.patch"
+    with start(folder, "--json", "--top", "2", "--patch", patch) as other:
+        code, out, _ = run(folder, "--top", "1", "--check")
+        result = json.loads(other.communicate()[0])
+    assert (code, other.returncode) == (1, 0)
+    assert "(passes 2 tests)\nTurns green: AgeTest#atEighteen\n--- a/src/main/java/Age.java\n" in out
+    assert (sorted(folder.rglob("*")), (folder / FILE).read_text()) == (files, AGE)
+    assert not list(folder.parent.glob("mutemapr-run-*"))
+
+    assert (result["schema"], result["status"]) == (1, "repaired")
+    assert result["failing_tests"] == ["AgeTest#atEighteen"]
+    assert result["suspicious"] == [{"file": FILE, "line": 3, "score": 0.7071}]
+    first, second = result["fixes"]
+    assert first["score"] >= second["score"]
+    assert first["diff"] != second["diff"]
+    assert (first["verified"], first["tests_run"], first["edits"][0]["line"]) == (True, 2, 3)
+    subprocess.run(["git", "apply", patch], cwd=folder, check=True)
+    assert run(folder, "--check")[:2] == (0, "The tests already pass.\n")
+
+
+def test_a_terminal_gets_colours_and_apply_writes_the_fix(folder):
+    ours, theirs = pty.openpty()
+    shown = b""
+    with start(folder, "--apply", "--top", "1", stdout=theirs, stderr=theirs) as process:
+        os.close(theirs)
+        with contextlib.suppress(OSError):  # how Linux tells of the end
+            while chunk := os.read(ours, 1 << 16):
+                shown += chunk
+    os.close(ours)
+    assert process.returncode == 0
+    assert b"Running the" in shown
+    assert b"\x1b[31m-        return years > 18; // \\x1b[2J [bold]" in shown
+    assert (folder / FILE).read_text().splitlines()[2].encode().partition(b"//")[0] in shown
+    assert (folder / FILE).read_text() != AGE
+
+
+def test_ctrl_c_prints_what_was_found_and_applies_nothing(folder):
+    with start(folder, "--json", "--apply") as process:
+        wait_for(process, "Looking for other fixes")
+        process.send_signal(signal.SIGINT)
+        result = json.loads(process.communicate()[0])
+    assert (result["status"], result["applied"], result["fixes"][0]["verified"]) == ("repaired", False, True)
+    assert (folder / FILE).read_text() == AGE
+
+
+def test_no_jvm_outlives_a_kill_and_the_next_run_clears_up(folder):
+    write(folder, AgeTest=TEST % "@Test public void hopeless() { new java.util.Timer(); fail(); }")
+    with start(folder) as process:
+        wait_for(process, "Searching")
+        jvms = psutil.Process(process.pid).children(recursive=True)
+        process.kill()
+    assert len(jvms) >= 2
+    for jvm in jvms:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for _ in range(600):
+                if jvm.status() == psutil.STATUS_ZOMBIE:
+                    break
+                time.sleep(0.05)
+            else:
+                pytest.fail(f"{jvm.cmdline()} is still alive")
+    assert list(folder.parent.glob("mutemapr-run-*"))
+
+    code, out, _ = run(folder, "--timeout", "0", "--test", "#hopeless")
+    assert code == 1
+    assert "No fix makes all the tests pass.\nFailing: AgeTest#hopeless\n" in out
+    assert not list(folder.parent.glob("mutemapr-run-*"))
+
+
+@pytest.mark.parametrize(
+    ("classes", "arguments", "message"),
+    [
+        ({"Age": "class Age { int years = ; }"}, [], "Age.java:1: illegal start of expression"),
+        ({"AgeTest": "public class AgeTest {}"}, [], "none is marked as a test"),
+        ({}, ["--at", "Age.java"], "--at takes FILE:LINE"),
+        ({}, ["--patch", "nowhere/fix.patch"], "--patch needs a file in a folder that exists"),
+        ({}, ["--encoding", "klingon"], "klingon"),
+        ({}, ["--model", "nowhere"], "nowhere"),
+    ],
+)
+def test_what_stops_a_repair_is_named(folder, classes, arguments, message):
+    code, out, err = run(write(folder, **classes), "--json", *arguments)
+    assert (code, json.loads(out)["status"]) == (2, "error")
+    assert message in json.loads(out)["message"]
+    assert "Traceback" not in err

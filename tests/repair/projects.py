@@ -1,0 +1,47 @@
+"""Small plain projects with JUnit 4, written from snippets."""
+
+import os
+import shutil
+import tempfile
+from functools import cache
+from pathlib import Path
+from textwrap import dedent
+
+from mutemapr.java.source import Splice
+from mutemapr.project.description import ProjectOptions
+from mutemapr.project.loading import load_project
+from mutemapr.repair.candidate import Candidate
+from mutemapr.templates.template import Edit
+
+MAIN = "src/main/java"
+_TEST_IMPORTS = "import static org.junit.Assert.*; import org.junit.*; "
+
+
+@cache
+def junit():
+    """Its class path, as Maven resolves it."""
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(Path(__file__).with_name("pom.xml"), folder)
+        (module,) = load_project(Path(folder)).modules
+        return os.pathsep.join(str(entry) for entry in module.launch.classpath if entry.suffix == ".jar")
+
+
+def options():
+    return ProjectOptions(classpath=junit())
+
+
+def write(folder, **classes):
+    """Classes by their names. Those that end in Test are tests."""
+    for name, code in classes.items():
+        is_test = name.endswith("Test")
+        file = folder / ("src/test/java" if is_test else MAIN) / f"{name}.java"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(_TEST_IMPORTS * is_test + dedent(code).lstrip(), encoding="utf-8")
+    return folder.resolve()
+
+
+def replacing(file, old, new, base=None, template="MSL"):
+    """The candidate that replaces the first `old`, in the file as `base` leaves it."""
+    base = base or Candidate()
+    start = base.data_of(file).index(old.encode())
+    return base.then(file, Edit(template, new, 1, (Splice(start, start + len(old.encode()), new),)), 1.0)
