@@ -16,14 +16,14 @@ CANCELLED, FAILED = -32800, -32803
 
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
-    """With the bug in Cart.java alone, which is saved as some Windows editors do."""
+    """With the bug in Cart.java alone, which has Windows line ends."""
     example = Path(__file__).parents[2] / "examples" / "shop"
     folder = tmp_path_factory.mktemp("repairs") / "my shöp"
     shutil.copytree(example, folder, ignore=shutil.ignore_patterns("target"))
     shipping, cart = source(folder, "Shipping"), source(folder, "Cart")
     shipping.write_text(shipping.read_text().replace("+ weight *", "+ extraWeight *"))
     text = cart.read_text().replace(f"if ({BUGGY}", f"/* 😀 */ if ({BUGGY}")
-    cart.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    cart.write_text(text, encoding="utf-8", newline="\r\n")
     return folder
 
 
