@@ -71,6 +71,12 @@ def test_only_numbers_are_divided(rule, division):
     assert {site.checked().veto for site in BY_NAME["MIDO1"].sites(place)} == {rule}
 
 
+def test_an_overload_that_needs_no_unboxing_comes_first():
+    before, after = (method(f"Integer n = 0;\n»t = names.{name}(n);") for name in ("get", "remove"))
+    assert derive(before, after.replace("»", ""), templates=["MMIE1"]) is None
+    assert derive(before, after.replace("»", ""), templates=["MMIE1"], masked=False) is not None
+
+
 def test_the_papers_rules_keep_their_numbers():
     assert [Rule(number).name for number in range(1, 8)] == [
         "DIVISOR_IS_NUMERIC",

@@ -177,6 +177,7 @@ def _with_moves(changes: list[Change]) -> list[Change]:
         if (
             statement
             and is_deletion
+            and change.member
             and (insertion := insertions.pop((change.member, _key(statement)), None))
         ):
             moved.append(insertion)

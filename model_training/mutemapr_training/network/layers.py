@@ -1,5 +1,6 @@
 """The layers. B: graphs or derivations, N: nodes, E: edges, T: steps, W: width."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 from torch_geometric.nn import Aggregation, TransformerConv
@@ -78,7 +79,7 @@ class EncoderLayer(nn.Module):
         messages = self.near(self.near_norm(x).flatten(0, 1), ends, kinds)
         x = x + self.dropout(self.near_out(messages).view_as(x))
         x = x + self.dropout(self.far(x, present))
-        return x.add(self.dropout(self.feed_forward(x)))
+        return torch.add(x, self.dropout(self.feed_forward(x)))
 
 
 class DecoderLayer(nn.Module):
@@ -97,4 +98,4 @@ class DecoderLayer(nn.Module):
         x = x + self.dropout(self.past(x, None, causal=True))
         by_graph = self.graph_norm(x).reshape(memory.shape[0], -1, x.shape[2])
         x = x + self.dropout(self.graph(by_graph, memory, present).view_as(x))
-        return x.add(self.dropout(self.feed_forward(x)))
+        return torch.add(x, self.dropout(self.feed_forward(x)))

@@ -125,7 +125,7 @@ def _packed(example: Example, sample: Sample, ids: dict[str, int]) -> Arrays:
     roles = np.zeros((len(graph.nodes), 1), np.int64)
     roles[list(example.suspects)] = SUSPECT
     roles[list(example.faulty)] = FAULTY
-    sizes = map(len, (graph.nodes, graph.edges, example.holes, example.actions, example.options))
+    sizes = len(graph.nodes), len(graph.edges), len(example.holes), len(example.actions), len(example.options)
     kind = SPLITS.index(sample.split), ORIGINS.index(sample.origin), example.faults
     return {
         "examples": np.array([(*sizes, *kind, example.fix is not None, bool(example.suspects))]),

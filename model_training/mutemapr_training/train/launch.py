@@ -6,6 +6,7 @@ from pathlib import Path
 
 import torch
 from lightning.fabric import Fabric
+from torch.multiprocessing.spawn import spawn
 
 from mutemapr.errors import UserError
 from mutemapr_training.train.loop import Job, fit
@@ -20,7 +21,7 @@ def launch(job: Job, processes: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         # The processes meet in a file. The usual TCP store would listen on every interface.
         meeting = (Path(folder) / "meeting").as_uri()
-        torch.multiprocessing.spawn(_process, (job, processes, meeting), processes)
+        spawn(_process, (job, processes, meeting), processes)
 
 
 def fabric() -> Fabric:

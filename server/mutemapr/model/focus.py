@@ -151,7 +151,7 @@ class Focus:
         data, statement = self._outline.snapshot.data, self._outline.entries[self._marked].node
         # An edit may replace the whole site or only its name or operator.
         core = node.child_by_field_name("name") or node.child_by_field_name("operator") or node
-        before, after = set(), set()
+        before, after = set[str](), set[str]()
         for part in (node, core):
             before.update(
                 *(p[-1:] for p in phrases(data[statement.start_byte : part.start_byte].decode())[-1:])

@@ -46,7 +46,7 @@ class Prior:
             rates[i] = self._rate(
                 coarse, fine, 1.0 if action.label == "end" else 1 / len(sizes) / sizes[action.label]
             )
-        return np.log(rates / rates.sum())
+        return np.log(rates / float(rates.sum()))
 
     def _rate(self, coarse: str, fine: str, guess: float) -> float:
         rate = self._refined(coarse, guess)

@@ -105,8 +105,8 @@ def _receivers(grammar: Grammar, want: Want) -> Iterator[Action]:
     yield Action("super", ("super",), "super", scope.superclass, veto=veto, rest=inherited)
     for type, (spelling, imports) in grammar.stock.types_with(*_classes_like(want.type)).items():
         statics = Hole("static-member", partial(members.of_class, grammar, want, type), want.type)
-        traits = ("wanted",) if type is raw(want.type) else ()
-        yield Action("class", (spelling,), spelling, type, traits=traits, rest=statics, imports=imports)
+        wanted = ("wanted",) if type is raw(want.type) else ()
+        yield Action("class", (spelling,), spelling, type, traits=wanted, rest=statics, imports=imports)
 
 
 def _classes_like(type: Type) -> list[Type]:

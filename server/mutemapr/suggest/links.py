@@ -32,7 +32,7 @@ def linked_fix(
             fix: Fix | None = Fix.of(*edits[statement])
             for each in shares:
                 fix = fix and fix.joined(edits[each][1], fix.score * confidences[each])
-            return fix and (confidences[weakest], fix)
+            return (confidences[weakest], fix) if fix else None
         del shares[weakest]
     return None
 

@@ -52,10 +52,10 @@ def _method_actions(place: Place, call: Node) -> Iterator[Action]:
     receiver, scope = call.child_by_field_name("object"), snapshot.scope_at(call)
     is_static = receiver is not None and snapshot.type_named_by(receiver) is not None
     by_name: dict[str, list[Method]] = {}
-    for method in candidates:
-        suits_receiver = receiver is None or method.is_static == is_static or method.result is UNKNOWN
-        if suits_receiver and spread(method, len(arguments)) is not None and method.name != name_of(call):
-            by_name.setdefault(method.name, []).append(method)
+    for each in candidates:
+        suits_receiver = receiver is None or each.is_static == is_static or each.result is UNKNOWN
+        if suits_receiver and spread(each, len(arguments)) is not None and each.name != name_of(call):
+            by_name.setdefault(each.name, []).append(each)
     for name, overloads in by_name.items():
         usable = [each for each in overloads if receiver is not None or scope.is_reachable(each)]
         method = reached(snapshot, usable, arguments)
@@ -129,7 +129,7 @@ def inserted_arguments(place: Place) -> Iterator[Site]:
         for count in (1, 2):
             for position in range(max(0, len(nodes) - 8), len(nodes) + 1):
                 for slots in _missing(place, call, position, count):
-                    new: list[Part] = [slots[0], *([", ", slots[1]] if count == 2 else [])]
+                    new: list[Part] = [slots[0], ", ", slots[1]] if count == 2 else [slots[0]]
                     if position < len(nodes):
                         offset, parts = nodes[position].start_byte, (*new, ", ")
                     else:

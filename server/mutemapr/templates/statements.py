@@ -72,10 +72,10 @@ def unwrappings(place: Place) -> Iterator[Site]:
         return
     if statement.type == "if_statement":
         condition = part(statement, "condition")
-        branches = [part(statement, "consequence"), statement.child_by_field_name("alternative")]
+        then, otherwise = map(statement.child_by_field_name, ("consequence", "alternative"))
         for variant, kept, dropped, title in (
-            ("keep-then", *branches, "Run this whether or not {subject}"),
-            ("keep-else", *reversed(branches), "Drop the case {subject}"),
+            ("keep-then", then, otherwise, "Run this whether or not {subject}"),
+            ("keep-else", otherwise, then, "Drop the case {subject}"),
         ):
             if kept is not None:
                 veto = Rule.NAME_IN_SCOPE.unless(not binds_names(place.snapshot, condition))

@@ -64,9 +64,9 @@ def _wrappers(place: Place, node: Node) -> Iterator[Action]:
 
     def calls(methods: list[Method], prefix: str, imports: tuple[str, ...] = ()) -> Iterator[Action]:
         by_name: dict[str, list[Method]] = {}
-        for method in methods:
-            if len(method.parameters) == 1 and method.result is not VOID:
-                by_name.setdefault(method.name, []).append(method)
+        for each in methods:
+            if len(each.parameters) == 1 and each.result is not VOID:
+                by_name.setdefault(each.name, []).append(each)
         for name, overloads in by_name.items():
             method = reached(snapshot, overloads, [type])
             veto = (
@@ -89,13 +89,13 @@ def _wrappers(place: Place, node: Node) -> Iterator[Action]:
                 )
         for wider in (LONG, DOUBLE):
             if wider is not type:
-                parts = (f"({wider}) ", operand(node, UNARY))
-                yield Action("cast", parts, str(wider), wider, veto=want.veto(wider), precedence=UNARY)
+                cast = (f"({wider}) ", operand(node, UNARY))
+                yield Action("cast", cast, str(wider), wider, veto=want.veto(wider), precedence=UNARY)
     for collection in _COPIES if snapshot.types.is_generic(raw(type)) else ():
         spelling = grammar.scope.spell(collection)
         if spelling and reached(snapshot, grammar.scope.constructors_of(collection) or (), [type]):
-            parts, veto = (f"new {spelling[0]}<>({code})",), want.veto(collection)
-            yield Action("type", parts, spelling[0], collection, veto=veto, imports=spelling[1])
+            copy, veto = (f"new {spelling[0]}<>({code})",), want.veto(collection)
+            yield Action("type", copy, spelling[0], collection, veto=veto, imports=spelling[1])
     for helper in _HELPERS:
         if spelling := grammar.scope.spell(helper):
             statics = [each for each in grammar.scope.methods_of(helper) or () if each.is_static]
