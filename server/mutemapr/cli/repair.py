@@ -47,7 +47,9 @@ def repair(
     ] = 3,
     seed: Annotated[int, Option(help="Orders candidates that are equally likely.")] = 0,
     model: Annotated[Path | None, Option(help="A model bundle.", show_default="the shipped one")] = None,
-    prior_only: Annotated[bool, Option("--prior-only", hidden=True)] = False,
+    prior_only: Annotated[
+        bool, Option("--prior-only", help="Rank by frequency, without the network.")
+    ] = False,
     java_home: Annotated[Path | None, Option(help="The JDK.", show_default="the build's")] = None,
     encoding: Annotated[str | None, Option(help="Of the sources.", show_default="the build's")] = None,
     classpath: Annotated[

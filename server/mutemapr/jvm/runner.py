@@ -23,6 +23,9 @@ _FOR_CANDIDATES = (
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
     "-XX:-OmitStackTraceInFastThrow",
+    # Many candidates recurse without end. These make a stack overflow cheaper.
+    "-XX:StackReservedPages=0",
+    "-XX:MaxJavaStackTraceDepth=128",
 )
 # The worker keeps the limits itself. This is for a JVM that has frozen.
 _EXTRA_PATIENCE = 60

@@ -66,7 +66,7 @@ def attempt(
 
 @contextmanager
 def rare_collections() -> Iterator[None]:
-    """A search keeps nearly all that it allocates, which Python's collector would go through again and again."""
+    """A search keeps most of what it allocates, which the collector would go through again and again."""
     earlier = gc.get_threshold()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     try:

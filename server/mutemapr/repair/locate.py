@@ -39,7 +39,7 @@ class Place:
     ochiai: float
     # Its share of the suspicion, and so of the search.
     weight: float = 1.0
-    # Whether the snapshot holds a partial fix. Statements that the fix leaves alone are those of the original.
+    # Whether the snapshot holds a partial fix. Statements that it leaves alone come from the original.
     is_edited: bool = False
 
     @property

@@ -59,7 +59,7 @@ class Round:
                 yield candidate
 
     def hear(self, verdict: Verdict) -> None:
-        """An edit that helps is tried at its siblings at once, and together with those that help other tests."""
+        """An edit that helps is tried at its siblings at once, and with those that help other tests."""
         repeats = self._repeats.pop(verdict.candidate.key, None)
         if repeats and Kind.GETS_FURTHER <= verdict.kind < Kind.PASSES:
             for _, candidate in repeats:
