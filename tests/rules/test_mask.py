@@ -9,6 +9,7 @@ from mutemapr.templates.derivation import Derivation
 from tests.snippets import derive, marked, method
 
 STATIC = "int count;\nstatic int zero(int n) {\n    %s\n}"
+FINAL = "final int size;\nSample(String s) {\n    %ssize = s.length();\n}"
 READS = "void read() throws java.io.IOException {}"
 TRY = "try {\n    %s\n} catch (java.io.IOException e) {\n}"
 
@@ -45,7 +46,16 @@ REFUSED = [
     (rule, template, method(before, *rest), method(after, *rest))
     for rule, template, before, after, *rest in REFUSED
 ] + [
-    (Rule.INSTANCE_AT_HAND, "MV1", *(method("", members=STATIC % s) for s in ("»return n;", "return count;")))
+    (
+        Rule.INSTANCE_AT_HAND,
+        "MV1",
+        *(method("", members=STATIC % s) for s in ("»return n;", "return count;")),
+    ),
+    (
+        Rule.PATHS_STAY_COMPLETE,
+        "INPC2",
+        *(method("", members=FINAL % s) for s in ("»", "if (s == null) return; ")),
+    ),
 ]
 
 

@@ -147,7 +147,7 @@ def _casts(grammar: Grammar, want: Want) -> Iterator[Action]:
 def _new_classes(grammar: Grammar, want: Want) -> Iterator[Action]:
     for type, (spelling, imports) in grammar.stock.types_with(*_classes_like(want.type)).items():
         arguments = Hole("constructor", partial(members.constructors, grammar, want, type), want.type)
-        veto = Rule.TYPE_IS_INSTANTIABLE.unless(arguments.can_be_filled)
+        veto = Rule.TYPE_IS_INSTANTIABLE.unless(grammar.stock.can_create(type))
         parts = (SoFar(), spelling + members.diamond(grammar, type))
         yield Action("type", parts, spelling, type, None, (want.fit(type),), veto, arguments, imports=imports)
     element = isinstance(want.type, ArrayType) and grammar.scope.spell(raw(want.type.element))

@@ -112,6 +112,7 @@ class Stock:
         self.snapshot = around.snapshot
         self.scope = scope
         self._by_name = {variable.name: variable for variable in scope.variables}
+        self._creatable: dict[Type, bool] = {}
         self._copy_vetoes: dict[int, Rule | None] = {}
 
     def reading_veto(self, variable: Variable) -> Rule | None:
@@ -128,6 +129,18 @@ class Stock:
         return Rule.EXCEPTION_IS_HANDLED.unless(
             all(self.scope.handles(each) is not False for each in method.throws)
         )
+
+    def can_create(self, type: Type) -> bool:
+        if type not in self._creatable:
+            known = self.scope.constructors_of(type)
+            self._creatable[type] = known is None or not all(map(self.throwing_veto, known))
+        return self._creatable[type]
+
+    @cached_property
+    def has_blank_fields(self) -> bool:
+        """Whether a constructor has yet to assign a final field, and so may not return."""
+        finals = (each for each in self.scope.variables if each.kind == "field" and each.is_final)
+        return not all(map(self.scope.is_readable, finals))
 
     def copying_veto(self, expression: Node) -> Rule | None:
         """Whether it would mean the same here as where it stands."""
