@@ -17,6 +17,7 @@ final class Recorder {
     /** Where one test of a class ran away, the next ones are likely to. */
     private static final int SHARE_AFTER_RUNAWAY = 10;
 
+    private static final long LEAST_TICKS = 30_000_000;
     private static final long NANOS_TO_UNWIND = TimeUnit.MILLISECONDS.toNanos(20);
 
     final List<Outcome> outcomes = new ArrayList<>();
@@ -31,6 +32,7 @@ final class Recorder {
 
     private Request.Group group;
     private long allowedMillis;
+    private long allowedTicks;
     private Outcome current;
     private long began;
     private int failures;
@@ -50,6 +52,7 @@ final class Recorder {
     synchronized void enter(Request.Group entered) {
         group = entered;
         allowedMillis = entered.millis;
+        allowedTicks = entered.ticks;
         current = null;
         coveredBySetUp.clear();
         if (request.isDetailed) {
@@ -105,6 +108,7 @@ final class Recorder {
                 outcome.fail(new Probe.Runaway(), request.isDetailed);
             }
             allowedMillis = group.millis / SHARE_AFTER_RUNAWAY;
+            allowedTicks = Math.min(allowedTicks, Math.max(LEAST_TICKS, Probe.ticks() / SHARE_AFTER_RUNAWAY));
         }
         measure(outcome);
         failures += outcome.failure == null ? 0 : 1;
@@ -131,7 +135,7 @@ final class Recorder {
     private void restartLimits() {
         watchdog.allow(isOver ? group.millis : allowedMillis);
         // Not every framework can be told to stop. The tests that it goes on to start die at once.
-        Probe.begin(group.ticks);
+        Probe.begin(allowedTicks);
         if (isOver && current != null) {
             Probe.stop();
         }
