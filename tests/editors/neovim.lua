@@ -40,10 +40,14 @@ seen.untested = take_first_action()
 undo()
 seen.undone = text() == typed
 
-vim.cmd("MutemaprRepair")
+vim.cmd("MutemaprRepair CartTest")
 wait_for("diagnostics", function() return #vim.diagnostic.get(buffer, { lnum = row }) > 0 end)
 seen.verified = take_first_action()
-seen.line = vim.api.nvim_buf_get_lines(buffer, row, row + 1, true)[1]
 wait_for("the diagnostics to go", function() return #vim.diagnostic.get() == 0 end)
+
+-- The tests judge the edit, so any verified fix will do.
+vim.notify = function(message) seen.status = message end
+vim.cmd("MutemaprRepair CartTest")
+wait_for("the second repair", function() return seen.status ~= nil end)
 
 io.stdout:write(vim.json.encode(seen))

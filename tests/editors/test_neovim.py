@@ -35,4 +35,4 @@ def test_the_documented_set_up_suggests_and_repairs(tmp_path, shop):
     assert seen["untested"].endswith("(untested)")
     assert seen["undone"]
     assert re.search(r"\(passes \d+ tests\)$", seen["verified"])
-    assert seen["line"] == "        /* 10 € 😀 */ if (subtotal >= DISCOUNT_THRESHOLD) {"
+    assert seen["status"] == "MuTemAPR: already-passing"

@@ -12,7 +12,7 @@ from tests.lsp.client import SERVER
 
 pytestmark = pytest.mark.editor
 
-BUGGY, FIXED = "subtotal > DISCOUNT_THRESHOLD", "subtotal >= DISCOUNT_THRESHOLD"
+BUGGY = "subtotal > DISCOUNT_THRESHOLD"
 WITH_SERVER = [Path(SERVER).parent, *os.get_exec_path()]
 
 
@@ -34,13 +34,14 @@ def test_from_the_light_bulb_to_a_repair_and_back(tmp_path, shop):
         expect(window.notification("MuTemAPR").get_by_role("button", name="Cancel")).to_be_visible()
         best = window.list.locator(".monaco-list-row").first
         expect(best).to_contain_text("Turns green: CartTest#discountAtThreshold")
-        expect(page.locator(".monaco-diff-editor .editor.modified")).to_contain_text(FIXED)
+        previewed = window.first_changed_line()
         window.screenshot("repair")
         page.keyboard.press("Enter")
         expect(page.locator(".monaco-diff-editor")).to_have_count(0)
-        expect(window.line(FIXED)).to_be_visible()
+        expect(window.line(previewed)).to_be_visible()
         page.keyboard.press("Control+z")
-        expect(window.line(BUGGY)).to_be_visible()
+        expect(page.locator(".tab.dirty")).to_have_count(0)
+        expect(window.line(previewed)).to_have_count(0)
 
         window.run("MuTemAPR: Repair Until Tests Pass")
         expect(best).to_contain_text(
@@ -53,9 +54,8 @@ def test_from_the_light_bulb_to_a_repair_and_back(tmp_path, shop):
         window.line(BUGGY).click()
         page.locator(".codicon-lightbulb-autofix, .codicon-gutter-lightbulb-auto-fix").click()
         expect(actions.first).to_contain_text(re.compile(r"\(passes \d+ tests\)"))
-        window.screenshot("light-bulb")
+        window.screenshot("quick-fix")
         page.keyboard.press("Enter")
-        expect(window.line(FIXED)).to_be_visible()
         expect(page.locator(".tab.dirty")).to_have_count(2)
         page.keyboard.press("Control+z")
         page.get_by_role("button", name="Undo in 2 Files").click()

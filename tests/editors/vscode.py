@@ -21,10 +21,12 @@ _SETTINGS = {
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
     "files.autoSave": "off",
+    "files.refactoring.autoSave": False,
     "git.enabled": False,
     "extensions.ignoreRecommendations": True,
     "security.workspace.trust.startupPrompt": "never",
     "telemetry.telemetryLevel": "off",
+    "mutemapr.repair.timeout": PATIENCE,
 }
 _BROWSER_FLAGS = [
     "--disable-gpu",
@@ -68,19 +70,31 @@ class Window:
     def line(self, text):
         return self.code.locator(".view-line", has_text=text)
 
+    def first_changed_line(self):
+        """The text of the first line that the diff on show marks as new."""
+        side = self.page.locator(".monaco-diff-editor .editor.modified")
+        mark = side.locator(".view-overlays > div:has(.line-insert)").first
+        top = mark.evaluate("element => element.style.top")
+        line = side.locator(f".view-lines:not(.line-delete) > .view-line[style*='top:{top}']").first
+        return " ".join(line.inner_text().split())
+
     def quick_fixes(self, text):
-        """Asks twice if need be: VS Code gives up on a slow answer when the cursor has only just moved."""
+        """Asks again if need be: VS Code gives up on a slow answer when the cursor has only just moved."""
         actions = self.page.locator(".action-widget .monaco-list-row.action")
         nothing = self.page.locator(".monaco-editor-overlaymessage")
         self.line(text).click()
-        self.page.keyboard.press("Control+.")
-        expect(actions.or_(nothing).first).to_be_visible()
-        if nothing.is_visible():
+        for _ in range(10):
             self.page.keyboard.press("Control+.")
+            expect(actions.or_(nothing).first).to_be_visible()
+            if actions.count():
+                break
+            self.page.keyboard.press("Escape")
+            expect(nothing).to_have_count(0)
         return actions
 
     def screenshot(self, name):
         if folder := os.environ.get("MUTEMAPR_SCREENSHOTS"):
+            self.page.mouse.move(0, 0)  # or it brings up a tooltip
             self.page.screenshot(path=Path(folder) / f"{name}.png")
 
 

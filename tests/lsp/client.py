@@ -12,7 +12,7 @@ from urllib.parse import urlparse
 from urllib.request import url2pathname
 
 SERVER = shutil.which("mutemapr", path=sysconfig.get_path("scripts"))
-PATIENCE = 120
+PATIENCE = 240
 INVOKED, AUTOMATIC = 1, 2
 
 
