@@ -9,7 +9,7 @@ from mutemapr.templates.derivation import Derivation
 from tests.snippets import derive, marked, method
 
 STATIC = "int count;\nstatic int zero(int n) {\n    %s\n}"
-FINAL = "final int size;\nSample(String s) {\n    %ssize = s.length();\n}"
+FINAL = "final int size;\nSample(String s) {\n    %s\n}"
 READS = "void read() throws java.io.IOException {}"
 TRY = "try {\n    %s\n} catch (java.io.IOException e) {\n}"
 
@@ -45,17 +45,14 @@ REFUSED = [
 REFUSED = [
     (rule, template, method(before, *rest), method(after, *rest))
     for rule, template, before, after, *rest in REFUSED
-] + [
-    (
-        Rule.INSTANCE_AT_HAND,
-        "MV1",
-        *(method("", members=STATIC % s) for s in ("»return n;", "return count;")),
-    ),
-    (
-        Rule.PATHS_STAY_COMPLETE,
-        "INPC2",
-        *(method("", members=FINAL % s) for s in ("»", "if (s == null) return; ")),
-    ),
+]
+REFUSED += [
+    (rule, template, method("", members=member % before), method("", members=member % after))
+    for rule, template, member, before, after in [
+        (Rule.INSTANCE_AT_HAND, "MV1", STATIC, "»return n;", "return count;"),
+        (Rule.PATHS_STAY_COMPLETE, "INPC2", FINAL, "»size = 0;", "if (s == null) return; size = 0;"),
+        (Rule.PATHS_STAY_COMPLETE, "MSL", FINAL, "»size = 0;", "s.trim();"),
+    ]
 ]
 
 

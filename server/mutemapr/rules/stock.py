@@ -139,8 +139,10 @@ class Stock:
     @cached_property
     def has_blank_fields(self) -> bool:
         """Whether a constructor has yet to assign a final field, and so may not return."""
-        finals = (each for each in self.scope.variables if each.kind == "field" and each.is_final)
-        return not all(map(self.scope.is_readable, finals))
+        fields = self.scope.fields_of(self.scope.this) or ()
+        return not all(
+            self.scope.is_readable(each) for each in fields if each.is_final and not each.is_static
+        )
 
     def copying_veto(self, expression: Node) -> Rule | None:
         """Whether it would mean the same here as where it stands."""

@@ -85,7 +85,16 @@ class Place:
     @cached_property
     def values(self) -> list[Node]:
         """The expressions that are read, and not assigned to or run for their effect."""
-        return [each for each in self.expressions if not is_target(each) and not is_effect(each)]
+        read = (each for each in self.expressions if not is_target(each) and not is_effect(each))
+        return [each for each in read if not self._holds_final(each)]
+
+    def _holds_final(self, node: Node) -> bool:
+        """The `this` of `this.x = 1`, for which nothing else will do if `x` is final."""
+        access = user_of(node)
+        if node.type != "this" or access.type != "field_access" or not is_target(access):
+            return False
+        field = self.snapshot.variable_of(access)
+        return field is not None and field.is_final
 
     def of_type(self, *kinds: str) -> list[Node]:
         return [each for each in self.expressions if each.type in kinds]

@@ -127,9 +127,8 @@ def rewrites(place: Place) -> Iterator[Site]:
         jump_veto = _jump_veto(place)
         falls_veto = Rule.PATHS_STAY_COMPLETE.unless(snapshot.flow.may_be_skipped(statement))
         if statement.type == "expression_statement":
-            # A first assignment may be rewritten, and the mask cannot know yet that it stays one.
-            jump_veto, falls_veto = jump_veto or falls_veto, None if _is_assignment(statement) else falls_veto
-        return statements.simple(place.grammar, statement, falls_veto, jump_veto)
+            jump_veto = jump_veto or falls_veto
+        yield from statements.simple(place.grammar, statement, falls_veto, jump_veto)
 
     if place.is_free and statement.type in (*_JUMPS, "expression_statement"):
         veto = Rule.CODE_IS_REACHABLE.unless(not snapshot.flow.is_needed_jump(statement))
@@ -168,10 +167,6 @@ def is_plain_if(statement: Node) -> bool:
 def _has_plain_else(statement: Node) -> bool:
     alternative = statement.child_by_field_name("alternative")
     return alternative is not None and alternative.type in BLOCKS
-
-
-def _is_assignment(statement: Node) -> bool:
-    return children(statement)[0].type == "assignment_expression"
 
 
 TEMPLATES = (
