@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 from mutemapr.jvm.outcome import Outcome, Test, Trial
@@ -21,6 +22,9 @@ from mutemapr.repair.layers import Layer, layers_of
 _SAMPLED_FAILURES = 3
 _MOST_FAILURES = 6
 _LIKELY_KILLERS = 3
+# A partial fix is only a lead, so it meets no more of the passing tests than these.
+_TESTS_FOR_A_LEAD = 40
+_MILLIS_FOR_A_LEAD = 300
 # A candidate may take this much, and ten times what the test took before.
 _LEAST_MILLIS = 1000
 _LEAST_TICKS = 100_000
@@ -114,12 +118,16 @@ class Judge:
             verdict = min(passing, key=lambda each: each.candidate.cost)
         return verdict
 
-    def breaks_a_test(self, station: Station, layer: Path, number: int, candidate: Candidate) -> bool:
+    def breaks_a_test(
+        self, station: Station, layer: Path, number: int, candidate: Candidate, is_complete: bool
+    ) -> bool:
         reach = reach_of(candidate, self._baseline)
         kills = self._kills.setdefault(reach, Counter())
         likely = [test for test, _ in kills.copy().most_common(_LIKELY_KILLERS)]
         on_lines = self.passing.through(lines_of(candidate))
         remaining = list(dict.fromkeys([*likely, *on_lines, *self.passing.through(reach)]))
+        if not is_complete:
+            remaining = _cheap_sample(remaining)
         size = len(likely) or len(remaining)
         while remaining:
             tests = [each for each in remaining[:size] if self._is_reliable.get(each.test, True)]
@@ -157,16 +165,16 @@ class Judge:
         if kind < Kind.GETS_FURTHER:
             return Verdict(candidate, kind)
         targets = self._targets.through(reach)
-        if rest := [each for each in targets if each.test not in outcomes or outcomes[each.test].ran_away]:
-            is_promising = kind == Kind.PASSES_SOME
-            outcomes |= self._run(station, [layer.folder], {number: rest}, _MOST_FAILURES, is_promising)[
-                number
-            ]
+        if kind == Kind.PASSES_SOME:
+            rest = [each for each in targets if each.test not in outcomes or outcomes[each.test].ran_away]
+            rest.sort(key=lambda each: each.ran_away)  # a runaway ends the trial
+            outcomes |= self._run(station, [layer.folder], {number: rest}, _MOST_FAILURES, True)[number]
         green = frozenset(each.test for each in targets if passes(each, outcomes))
-        undone = any(test not in green for test in self._baseline.targets if test not in failures.outcomes)
-        if undone or self.breaks_a_test(station, layer.folder, number, candidate):
-            return Verdict(candidate, Kind.BREAKS)
+        mended = self._baseline.targets.keys() - failures.outcomes.keys()
+        undone = any(outcomes[test].failure for test in mended & outcomes.keys())
         is_complete = len(green) == len(self._baseline.targets)
+        if undone or self.breaks_a_test(station, layer.folder, number, candidate, is_complete):
+            return Verdict(candidate, Kind.BREAKS)
         return Verdict(
             candidate, Kind.PASSES if is_complete else _progress(failures.outcomes, outcomes), green
         )
@@ -200,6 +208,12 @@ class Judge:
             for number, outcomes in zip(own, results, strict=True):
                 found[number] |= merged(_ended(own[number][0]) if outcomes is None else outcomes)
         return found
+
+
+def _cheap_sample(tests: Sequence[Outcome]) -> list[Outcome]:
+    quick = [each for each in tests if each.millis < _MILLIS_FOR_A_LEAD][:_TESTS_FOR_A_LEAD]
+    spent = accumulate(each.millis for each in quick)
+    return [each for each, millis in zip(quick, spent, strict=True) if millis < _MILLIS_FOR_A_LEAD]
 
 
 def _ended(test: Outcome) -> list[Outcome]:

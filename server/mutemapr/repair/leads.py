@@ -64,7 +64,7 @@ def measure(
     try:
         if not compile_alone(build, station, candidate, layer, "probed"):
             return None
-        if judge.breaks_a_test(station, layer, 0, candidate):
+        if judge.breaks_a_test(station, layer, 0, candidate, is_complete=False):
             return None
         outcomes: dict[Test, Outcome] = {}
         for module in dict.fromkeys(test.module for test in baseline.targets):

@@ -198,6 +198,13 @@ def _result(baseline: Baseline, search: Search | None, fixes: Sequence[Repair], 
     for place in sorted(search.first.places if search else (), key=lambda each: -round(each.ochiai, 6)):
         suspects.setdefault((place.file.path, place.line), Suspect(place.file.path, place.line, place.ochiai))
     notes = list(program.notes)
+    if status != "repaired":
+        notes += [
+            f"{each.name} was stopped after {each.millis // 1000} seconds and counts as failing. If it is "
+            f"only slow, raise --timeout or leave it out with --test '!{each.name}'."
+            for each in baseline.outcomes.values()
+            if each.test in baseline.targets and each.millis >= baseline.limit_millis
+        ]
     if search and not suspects:
         notes.append("The failing tests run no main code that may be edited. Name a line with --at.")
     return Result(

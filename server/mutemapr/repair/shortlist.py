@@ -17,7 +17,7 @@ from mutemapr.repair.result import FileChange, Repair
 from mutemapr.repair.suspicion import ranking_cost, warnings_of
 
 _LAYOUT = re.compile(rb'("(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\')|\s+')
-_PARTIAL_FIXES_TRIED = 2
+_PARTIAL_FIXES_TRIED = 3
 
 
 @dataclass(eq=False)
