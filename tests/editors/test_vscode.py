@@ -35,7 +35,6 @@ def test_from_the_light_bulb_to_a_repair_and_back(tmp_path, shop):
         best = window.list.locator(".monaco-list-row").first
         expect(best).to_contain_text("Turns green: CartTest#discountAtThreshold")
         previewed = window.first_changed_line()
-        window.screenshot("repair")
         page.keyboard.press("Enter")
         expect(page.locator(".monaco-diff-editor")).to_have_count(0)
         expect(window.line(previewed)).to_be_visible()
@@ -47,7 +46,8 @@ def test_from_the_light_bulb_to_a_repair_and_back(tmp_path, shop):
         expect(best).to_contain_text(
             re.compile(r"Cart\.java:\d+, Shipping\.java:\d+|Shipping\.java:\d+, Cart")
         )
-        expect(page.locator(".monaco-diff-editor")).to_be_visible()
+        expect(page.locator(".monaco-diff-editor .editor.modified")).to_contain_text(".java, from line")
+        window.screenshot("repair")
         page.keyboard.press("Escape")
         expect(page.locator(".monaco-diff-editor")).to_have_count(0)
 
@@ -58,7 +58,6 @@ def test_from_the_light_bulb_to_a_repair_and_back(tmp_path, shop):
         page.keyboard.press("Enter")
         expect(page.locator(".tab.dirty")).to_have_count(2)
         page.keyboard.press("Control+z")
-        page.get_by_role("button", name="Undo in 2 Files").click()
         expect(page.locator(".tab.dirty")).to_have_count(0)
 
 

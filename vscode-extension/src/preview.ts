@@ -2,6 +2,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 
 const SCHEME = "mutemapr-preview";
+const CONTEXT_LINES = 3;
 
 /** Read-only diffs of edits that have not been applied. */
 export class Previews implements vscode.Disposable {
@@ -14,13 +15,13 @@ export class Previews implements vscode.Disposable {
   /** The files of an edit follow one another in one diff, so that the keyboard can stay in the list of fixes. */
   async show(edit: vscode.WorkspaceEdit): Promise<void> {
     const files = await Promise.all(
-      edit.entries().map(async ([uri, edits]) => {
+      edit.entries().map(async ([uri, edits], index) => {
         const document = await vscode.workspace.openTextDocument(uri);
-        return { name: path.basename(uri.fsPath), before: document.getText(), after: edited(document, edits) };
+        return excerpt(document, edits, index === 0, index === edit.size - 1);
       }),
     );
     const [before, after] = (["before", "after"] as const).map((side) =>
-      this.publish(files.map((file) => (files.length > 1 ? `// ${file.name}\n` : "") + file[side]).join("\n")),
+      this.publish(files.map((file) => file[side]).join("")),
     );
     const title = `${files.map((file) => file.name).join(", ")} (proposed fix)`;
     await vscode.commands.executeCommand("vscode.diff", before, after, title, { preview: true, preserveFocus: true });
@@ -43,6 +44,19 @@ export class Previews implements vscode.Disposable {
     this.texts.set(query, text);
     return vscode.Uri.from({ scheme: SCHEME, path: "/Fix.java", query });
   }
+}
+
+/** Leaves out what lies between the changes of two files, so that both are in view. */
+function excerpt(document: vscode.TextDocument, edits: vscode.TextEdit[], isFirst: boolean, isLast: boolean) {
+  const lines = edits.flatMap(({ range }) => [range.start.line, range.end.line]);
+  const from = isFirst ? 0 : Math.max(Math.min(...lines) - CONTEXT_LINES, 0);
+  const to = isLast ? document.lineCount : Math.max(...lines) + CONTEXT_LINES + 1;
+  const start = document.offsetAt(new vscode.Position(from, 0));
+  const rest = document.getText().length - document.offsetAt(new vscode.Position(to, 0));
+  const name = path.basename(document.uri.fsPath);
+  const heading = isFirst ? "" : `\n// ${name}, from line ${from + 1}\n`;
+  const cut = (text: string) => heading + text.slice(start, text.length - rest);
+  return { name, before: cut(document.getText()), after: cut(edited(document, edits)) };
 }
 
 /** The server sends a file's edits in order. */
