@@ -96,15 +96,14 @@ def test_where_nothing_is_offered(editor, tmp_path, at, context):
 
 
 def test_one_action_mends_the_same_mistake_in_several_places(editor, tmp_path):
-    loop = "        for (int i = 0; i <= values.length; i++) {\n            %s += values[i];\n        }\n"
-    body = "".join(loop % name for name in ("first", "second"))
-    file = write(
-        tmp_path,
-        "Twice",
-        f"class Twice {{\n    int first, second;\n    void add(int[] values) {{\n{body}    }}\n}}\n",
-    )
+    """Every statement has a twin, and some statement's best fix is sure enough to be offered at both."""
+    method = TOTALS[TOTALS.index("    static") : TOTALS.rindex("}")]
+    file = write(tmp_path, "Totals", TOTALS.replace(method, method + method.replace("sum(", "total(")))
     uri = editor.open(file)
-    action = next(action for action in editor.actions(uri, LOOP) if "related place" in action["title"])
+    offered = (
+        action for at in (LOOP, "sum +=", "int sum =", "return sum") for action in editor.actions(uri, at)
+    )
+    action = next(action for action in offered if "related place" in action["title"])
     [change] = action["edit"]["documentChanges"]
     assert len({edit["range"]["start"]["line"] for edit in change["edits"]}) > 1
     editor.apply(action["edit"])
