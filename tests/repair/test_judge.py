@@ -33,9 +33,12 @@ CLASSES = {
             }
         }""",
     "Dial": "class Dial { static int step() { return Meter.STEP; } }",
+    # With probes, its initialiser would be over the limit of 64 KB.
+    "Scale": "class Scale { static int sum; static {" + "sum += 9;\n" * 6000 + "} }",
     "MeterTest": """
         public class MeterTest {
             @Test public void standsStill() throws Exception { assertEquals(5, new Meter(5).after(0)); }
+            @Test public void scale() { assertEquals(54_000, Scale.sum); }
             @Test public void advances() throws Exception {
                 assertEquals(7, new Meter(5).after(2));
                 assertEquals(9, new Meter(5).after(4));
@@ -143,7 +146,7 @@ def test_confirmation_refuses_what_breaks_a_test_or_does_not_compile(court):
 
 def test_a_thread_that_is_left_running_does_not_hold_up_the_confirmation(court):
     confirmation = court.confirm(court.instead(f"new Timer(false); {FIX}"))
-    assert (confirmation.tests_passed, confirmation.still_failing) == (2, [])
+    assert (confirmation.tests_passed, confirmation.still_failing) == (3, [])
 
 
 def test_a_fix_loses_the_edits_that_it_does_not_need(court):

@@ -85,6 +85,12 @@ CLASSES = {
             @Test public void throwsOut() { assertEquals(6, Rows.last(new int[] {4, 5, 6})); }
             @Test public void passes() { assertEquals(4, Rows.first(new int[] {4})); }
         }""",
+    # The second passes only after the first. Run alone, it must not be held against a fix of Price.
+    "EarlyTest": "public class EarlyTest { static int tax = 1; @Test public void sets() { tax = 0; } }",
+    "LateTest": """
+        public class LateTest {
+            @Test public void noTax() { assertEquals(5, Price.total(5, EarlyTest.tax)); }
+        }""",
     "FlakyTest": """
         public class FlakyTest {
             @Test public void failsOnlyOnce() throws Exception {

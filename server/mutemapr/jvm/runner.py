@@ -12,7 +12,7 @@ from mutemapr.jvm.mirror import Mirror
 from mutemapr.jvm.outcome import WHOLE_CLASS, Group, Outcome, Trial, probes_of
 from mutemapr.jvm.worker import QUICK_START, Message, StoppedError, Worker, WorkerLostError, worker_jar
 from mutemapr.project.description import Module
-from mutemapr.project.patterns import _compiled as regex_of
+from mutemapr.project.patterns import regex_of
 
 JVM_ENDED = "The JVM ended"
 

@@ -15,15 +15,15 @@ class PathFilter:
     excludes: tuple[str, ...] = ()
 
     def admits(self, path: str) -> bool:
-        included = not self.includes or any(_compiled(pattern).fullmatch(path) for pattern in self.includes)
-        return included and not any(_compiled(pattern).fullmatch(path) for pattern in self.excludes)
+        included = not self.includes or any(regex_of(pattern).fullmatch(path) for pattern in self.includes)
+        return included and not any(regex_of(pattern).fullmatch(path) for pattern in self.excludes)
 
 
 EVERYTHING = PathFilter()
 
 
 @cache
-def _compiled(pattern: str) -> re.Pattern[str]:
+def regex_of(pattern: str) -> re.Pattern[str]:
     if pattern.startswith("%regex[") and pattern.endswith("]"):
         return re.compile(pattern.removeprefix("%regex[").removesuffix("]"))
     if pattern.endswith("/"):

@@ -15,8 +15,9 @@ import psutil
 from mutemapr.errors import UserError
 from mutemapr.project.failure import build_failure
 
-# One build is over before the optimising compiler pays off.
-_QUICK_START = "-XX:TieredStopAtLevel=1"
+# One build is over before the optimising compiler pays off. Its frames are the smaller ones, so without it
+# javac needs more stack for a long chain of calls.
+_QUICK_START = "-XX:TieredStopAtLevel=1 -Xss4m"
 
 
 @dataclass(frozen=True)
