@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from itertools import count
+from math import inf
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -16,6 +17,9 @@ from mutemapr.templates.template import Edit
 BEAM = 16
 # Partial edits that are this much less likely than the best one wait for a later batch, which may never come.
 _BEAM_DEPTH = 0.7
+# Listing what may begin an expression is most of the work, and even the best choice there is seldom likely.
+# Charging for that in advance puts off the partial edits that would come to nothing.
+_EXPRESSION_COST = 1.2
 
 LogProbabilities = NDArray[np.floating]
 
@@ -26,60 +30,85 @@ class Scorer(Protocol):
         ...
 
 
-class _Expansion(NamedTuple):
-    """A partial edit's choices, best first. Only the best untried one is in the queue."""
+class _Reached(NamedTuple):
+    derivation: Derivation
+    cost: float  # -log probability
+
+    @property
+    def estimate(self) -> float:
+        return self.cost + _EXPRESSION_COST * sum(hole.is_expression for hole in self.derivation.pending)
+
+
+class _Untried(NamedTuple):
+    """A partial edit's choices, best first, from `rank` on. They share one place in the queue."""
 
     parent: Derivation
     choices: Sequence[Action]
     order: list[int]
     costs: list[float]
+    rank: int = 0
+
+    @property
+    def cost(self) -> float:
+        return self.costs[self.rank]
+
+    estimate = cost
+
+    def taken(self) -> _Reached:
+        return _Reached(self.parent.then(self.choices[self.order[self.rank]]), self.cost)
 
 
-def completions(start: Derivation, scorer: Scorer, masked: bool = True) -> Iterator[tuple[float, Edit]]:
-    """Every derivation's edit with its log probability, likeliest first. Several may give one text."""
-    queue: list[tuple[float, int, _Expansion, int]] = []
-    finished: list[tuple[float, int, Derivation]] = []
-    tie_break = count()
+def completions(
+    start: Derivation, scorer: Scorer, masked: bool = True, least: float = -inf
+) -> Iterator[tuple[float, Edit]]:
+    """Each derivation's edit with its log probability, likeliest first or nearly so, down to `least`.
 
-    def enqueue(expansion: _Expansion, rank: int) -> None:
-        if rank < len(expansion.order):
-            heapq.heappush(queue, (expansion.costs[rank], next(tie_break), expansion, rank))
+    Several may give one text.
+    """
+    queue: list[tuple[float, int, _Untried | _Reached]] = [(0.0, 0, _Reached(start, 0.0))]
+    tie_break = count(1)
 
-    batch = [(0.0, start)]
-    while batch or queue or finished:
-        scores = scorer.log_probabilities([each for _, each in batch], masked) if batch else []
-        for (cost, parent), step in zip(batch, scores, strict=True):
-            order = np.argsort(-step, kind="stable")
-            enqueue(
-                _Expansion(parent, _choices(parent, masked), order.tolist(), (cost - step[order]).tolist()), 0
-            )
-        batch = []
-        while finished and (not queue or finished[0][0] <= queue[0][0]):
-            cost, _, derivation = heapq.heappop(finished)
-            if edit := derivation.edit():
-                yield -cost, edit
-        limit = queue[0][0] + _BEAM_DEPTH if queue else 0.0
+    def enqueue(entry: _Untried | _Reached) -> None:
+        if entry.cost <= -least:
+            heapq.heappush(queue, (entry.estimate, next(tie_break), entry))
+
+    while queue:
+        batch: list[_Reached] = []
+        limit = inf
         while queue and len(batch) < BEAM and queue[0][0] <= limit:
-            cost, _, expansion, rank = heapq.heappop(queue)
-            enqueue(expansion, rank + 1)
-            child = expansion.parent.then(expansion.choices[expansion.order[rank]])
-            if child.hole is None:
-                heapq.heappush(finished, (cost, next(tie_break), child))
-                if not batch:
-                    break
-            elif len(child.steps) + len(child.pending) <= MAX_ACTIONS and _choices(child, masked):
-                batch.append((cost, child))
+            estimate, _, entry = heapq.heappop(queue)
+            if isinstance(entry, _Untried):
+                enqueue(entry.taken())
+                if entry.rank + 1 < len(entry.order):
+                    enqueue(entry._replace(rank=entry.rank + 1))
+            elif entry.derivation.hole is not None:
+                if _may_end(entry.derivation, masked):
+                    batch.append(entry)
+                    limit = min(limit, estimate + _BEAM_DEPTH)
+            elif batch:  # which may yet give a likelier edit
+                enqueue(entry)
+                break
+            elif edit := entry.derivation.edit():
+                yield -entry.cost, edit
+        scores = scorer.log_probabilities([each.derivation for each in batch], masked) if batch else []
+        for (parent, cost), step in zip(batch, scores, strict=True):
+            order = np.argsort(-step, kind="stable")
+            choices = parent.pending[0].choices(masked)
+            enqueue(_Untried(parent, choices, order.tolist(), (cost - step[order]).tolist()))
 
 
-def search(start: Derivation, scorer: Scorer, masked: bool = True) -> Iterator[tuple[float, Edit]]:
+def search(
+    start: Derivation, scorer: Scorer, masked: bool = True, least: float = -inf
+) -> Iterator[tuple[float, Edit]]:
     """The likeliest derivation of each distinct change."""
     identity = identity_of(start.place)
     seen = {identity(())}
-    for log_probability, edit in completions(start, scorer, masked):
+    for log_probability, edit in completions(start, scorer, masked, least):
         if (key := identity(edit.splices)) not in seen:
             seen.add(key)
             yield log_probability, edit
 
 
-def _choices(derivation: Derivation, masked: bool) -> Sequence[Action]:
-    return derivation.pending[0].choices(masked)
+def _may_end(derivation: Derivation, masked: bool) -> bool:
+    is_short = len(derivation.steps) + len(derivation.pending) <= MAX_ACTIONS
+    return is_short and bool(derivation.pending[0].choices(masked))

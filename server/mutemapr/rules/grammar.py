@@ -33,7 +33,9 @@ class Grammar:
 
     def expression(self, want: Want) -> Hole:
         if want not in self._holes:
-            self._holes[want] = Hole(want.label, partial(heads.actions, self, want), want.type, is_open=True)
+            self._holes[want] = Hole(
+                want.label, partial(heads.actions, self, want), want.type, is_expression=True
+            )
         return self._holes[want]
 
     def tail(self, type: Type, want: Want, standing: Standing = Standing.VALUE) -> Hole:

@@ -62,12 +62,14 @@ class Hole:
         want: Type = UNKNOWN,
         *,
         is_open: bool = False,
+        is_expression: bool = False,
     ) -> None:
         self.label = label
         self.want = want
+        self.is_expression = is_expression  # or a new part of one
         self._offer = offer
         # An open hole always has a legal filling, so nobody need list its actions to know that.
-        self._is_open = is_open
+        self._is_open = is_open or is_expression
 
     @cached_property
     def actions(self) -> Sequence[Action]:

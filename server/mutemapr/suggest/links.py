@@ -1,8 +1,8 @@
 """Fixes at several places that data flow ties together: mark the faults, repair the first, update, go on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import exp
+from math import exp, inf, log
 
 from tree_sitter import Node
 
@@ -25,9 +25,10 @@ def linked_fix(
     """The fix, with the confidence in its weakest further place: that it is faulty, and its edit is right."""
     shares = _suspects(ranker, snapshot, statement, threshold)
     while shares:
-        edits = _repaired_in_turn(ranker, snapshot, [statement, *shares])
+        required = {each: threshold / share for each, share in shares.items()}
+        edits = _repaired_in_turn(ranker, snapshot, {statement: 0.0, **required})
         confidences = {each: share * edits[each][0] if each in edits else 0 for each, share in shares.items()}
-        weakest = min(confidences, key=confidences.__getitem__)
+        weakest = min(confidences, key=lambda each: (confidences[each], each.start_byte))
         if statement in edits and confidences[weakest] >= threshold:
             fix: Fix | None = Fix.of(*edits[statement])
             for each in shares:
@@ -66,9 +67,9 @@ def _last_name(node: Node) -> str:
 
 
 def _repaired_in_turn(
-    ranker: Ranker, snapshot: Snapshot, faults: Iterable[Node]
+    ranker: Ranker, snapshot: Snapshot, faults: Mapping[Node, float]
 ) -> dict[Node, tuple[float, Edit]]:
-    """The best edit of each, relative to `snapshot`. Source order puts definitions first."""
+    """Each fault's best edit, until one is less likely than its fault requires. Definitions come first."""
     edits: dict[Node, tuple[float, Edit]] = {}
     waiting = sorted(faults, key=lambda each: each.start_byte)
     done: list[Splice] = []
@@ -76,8 +77,11 @@ def _repaired_in_turn(
         current = snapshot.edited(done) if done else snapshot
         first, *later = (current.statement_at(_moved(each.start_byte, done)) for each in waiting)
         fault = waiting.pop(0)
-        best = first and next(ranker.edits(current, first, list(filter(None, later))), None)
-        if best and (splices := _as_before(best[1].splices, done)):
+        least = log(faults[fault]) if faults[fault] else -inf
+        best = first and next(ranker.edits(current, first, list(filter(None, later)), least=least), None)
+        if not best:
+            break
+        if splices := _as_before(best[1].splices, done):
             edits[fault] = (
                 exp(best[0]),
                 replace(best[1], splices=splices, line=snapshot.line_of(splices[-1].start)),

@@ -130,7 +130,7 @@ def extensions(place: Place) -> Iterator[Site]:
             "extension",
             partial(tails.continuations, grammar, type, want, Standing.VALUE),
             want.type,
-            is_open=True,
+            is_expression=True,
         )
         # The site writes the value itself, so that the hole has something to continue.
         rewrite = expression(node, [text(node)])
