@@ -1,5 +1,6 @@
 """Quick fixes from a real server process. No test depends on the order of untested suggestions."""
 
+import re
 import subprocess
 
 import psutil
@@ -170,6 +171,15 @@ def test_other_files_count_as_they_are_on_disk_or_in_their_buffers(editor, tmp_p
 
     editor.open(gauge, GAUGE % "summit")
     assert suggests(editor, uri, "summit")
+
+
+def test_a_package_that_appears_on_disk_is_seen(editor, tmp_path):
+    uri = editor.open(write(tmp_path, "Reader", READER.replace("(Gauge", "(tools.Gauge")))
+    assert not suggests(editor, uri, "high")
+    (gauge := tmp_path / "tools" / "Gauge.java").parent.mkdir()
+    gauge.write_text(re.sub(r"(?=class|int)", "public ", GAUGE % "high").replace("calc", "tools"))
+    editor.report_change(gauge)
+    assert suggests(editor, uri, "high")
 
 
 def test_folders_have_their_own_settings_which_may_change(tmp_path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -25,18 +26,28 @@ class TypeSource(Protocol):
 
 
 class SourceFolders:
+    """Remembers which roots hold each package: a large build has dozens, and most look-ups find nothing."""
+
     def __init__(self, roots: Sequence[Path], encoding: str = "utf-8") -> None:
-        self._roots = roots
         self._encoding = encoding
+        self._folders: dict[str, list[Path]] = {"": list(roots)}
 
     def find(self, top_level_name: str) -> bytes | None:
-        for root in self._roots:
-            path = root / f"{top_level_name.replace('.', '/')}.java"
+        package, _, simple_name = top_level_name.rpartition(".")
+        for folder in self._folders_of(package):
+            path = folder / f"{simple_name}.java"
             with suppress(OSError, ValueError):
                 if path.stat().st_size <= MAX_BYTES:
                     # Only the signatures are wanted, so a stray byte in a comment must not hide the class.
                     return path.read_bytes().decode(self._encoding, errors="replace").encode()
         return None
+
+    def _folders_of(self, package: str) -> list[Path]:
+        if package not in self._folders:
+            parent, _, last = package.rpartition(".")
+            inside = (folder / last for folder in self._folders_of(parent))
+            self._folders[package] = list(filter(os.path.isdir, inside))
+        return self._folders[package]
 
 
 def source_root(file: Path, text: str) -> Path:

@@ -11,9 +11,8 @@ _MOST_BYTES = 4_000_000
 
 class ProjectClasses:
     def __init__(self, context: Context) -> None:
-        self.context = context
+        self._enter(context)
         self.index = Index([self], parent=_library_index(context.layout.libraries))
-        self._folders = SourceFolders(context.layout.source_roots, context.layout.encoding)
         # The hash of each answer that the index was given.
         self._given: dict[str, int] = {}
         self._bytes = 0
@@ -30,12 +29,16 @@ class ProjectClasses:
             return self
         if context.layout != self.context.layout or self._bytes > _MOST_BYTES:
             return ProjectClasses(context)
-        self.context = context
+        self._enter(context)
         # A snapshot takes its own classes from its own text.
         own = context.path and context.path.stem
         others = (name for name in self._given if name.rpartition(".")[2] != own)
         unchanged = all(hash(self._source(name)) == self._given[name] for name in others)
         return self if unchanged else ProjectClasses(context)
+
+    def _enter(self, context: Context) -> None:
+        self.context = context
+        self._folders = SourceFolders(context.layout.source_roots, context.layout.encoding)
 
     def _source(self, top_level_name: str) -> bytes | None:
         file = top_level_name.replace(".", "/") + ".java"
