@@ -62,7 +62,10 @@ class Failures:
         self.sample = cache(self._sample)
 
     def _sample(self, reach: Reach, lines: tuple[range, ...]) -> list[Outcome]:
-        """The quickest of each way to fail, so that a fix for one of several faults shows."""
+        """The quickest of each way to fail, so that a fix for one of several faults shows.
+
+        One that takes far longer than the first has to wait until that one passes.
+        """
         on_lines = set(self.coverage.through(lines))
         ways: dict[object, Outcome] = {}
         for test in sorted(self.coverage.through(reach), key=lambda each: (each not in on_lines, each.ticks)):
@@ -73,7 +76,8 @@ class Failures:
             turns[test] = classes[test.test.entry, test.failure]
             classes[test.test.entry, test.failure] += 1
         chosen = sorted(turns, key=lambda each: (each not in on_lines, turns[each]))[:_SAMPLED_FAILURES]
-        return sorted(chosen, key=lambda each: each.test[:2])
+        affordable = _LEAST_TICKS + 10 * (chosen[0].ticks if chosen else 0)
+        return sorted((each for each in chosen if each.ticks <= affordable), key=lambda each: each.test[:2])
 
 
 class Judge:

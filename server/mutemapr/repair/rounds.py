@@ -21,7 +21,7 @@ _COMBINED_OF_A_KIND = 5
 _PAIRED_EDITS = 400
 _PAIRED_IF_NOTICED = 2.0  # taken off an edit that a test noticed
 
-_Stream = Iterator[tuple[float, Candidate]]
+_Stream = Iterator[tuple[float, Candidate | None]]
 
 
 class Round:
@@ -50,13 +50,13 @@ class Round:
         for place in places:
             self._push(_COST_OF_BEST_EDIT - log(place.weight), None, self._edits_at(place))
 
-    def __iter__(self) -> Iterator[Candidate]:
+    def __iter__(self) -> Iterator[Candidate | None]:
+        """None for a step that made no candidate. Edits never run out, and all may clash with the base."""
         while self._queue:
             _, _, candidate, stream = heapq.heappop(self._queue)
             if following := next(stream, None):
                 self._push(*following, stream)
-            if candidate:
-                yield candidate
+            yield candidate
 
     def hear(self, verdict: Verdict) -> None:
         """An edit that helps is tried at its siblings at once, and with those that help other tests."""
@@ -83,9 +83,8 @@ class Round:
         twins = self._proposals.twins(place.snapshot, place.statement)
         for log_probability, edit in self._proposals.edits(place.snapshot, place.statement):
             cost = -log(place.weight) - log_probability
-            if not (candidate := self._extended(place, edit, cost)):
-                continue
-            if twins:
+            candidate = self._extended(place, edit, cost)
+            if candidate and twins:
                 repeats = self._repeats[candidate.key] = self._repeated(place, twins, edit, candidate, cost)
                 self._push(cost + _COST_OF_REPEATING, None, repeats)
             yield cost, candidate

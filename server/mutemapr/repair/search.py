@@ -98,11 +98,13 @@ class Search:
         size = min(_LARGEST_BATCH, max(_SMALLEST_BATCH, spent))
         deadline = time.monotonic() + _SECONDS_FOR_A_BATCH
         batch: list[Candidate] = []
+        steps = 0
         for candidate in source:
-            if candidate.key not in self._seen:
+            steps += 1
+            if candidate and candidate.key not in self._seen:
                 self._seen.add(candidate.key)
                 batch.append(candidate)
-            if len(batch) >= size or (batch and time.monotonic() > deadline):
+            if len(batch) >= size or time.monotonic() > deadline:
                 break
 
         def job(station: Station) -> None:
@@ -113,7 +115,7 @@ class Search:
 
         if batch:
             self._submit(job)
-        return len(batch)
+        return len(batch) or steps
 
     def _submit(self, job: Callable[[Station], None]) -> None:
         def finish(future: Future[None]) -> None:
