@@ -9,20 +9,20 @@ import typer
 from mutemapr.errors import UserError
 from mutemapr_training.augment.command import augment
 from mutemapr_training.corpus.command import mine
+from mutemapr_training.corpus.manifest import Repository, read_manifest, write_manifest
 from mutemapr_training.corpus.workers import Scheduler, Workers
 from mutemapr_training.evaluate.figures import Figures, Share
+from mutemapr_training.export.card import Card
 from mutemapr_training.export.command import export
 from mutemapr_training.train.command import train
 from mutemapr_training.train.configurations import Name
 
-_MUTANTS = {Name.DEFAULT: 100_000, Name.PAPER: 0, Name.SMOKE: 100}
+_MUTANTS = {Name.FULL: 100_000, Name.PAPER: 0, Name.SMOKE: 100}
 _STANDARD_ERRORS = 3
 
-_NEEDS = f"""With the shipped manifest and the default configuration this needs about
-  30 GB of disk: 9 GB of clones in your cache folder, and the rest under --out;
-  16 GB of memory;
-  3 core-hours to mine, augment and featurise;
-  5 minutes of a data-centre GPU, or 10 core-hours, to train.
+_NEEDS = f"""With the shipped manifest this needs about
+  default: 10 GB of disk, most of it clones in your cache folder; 4 GB of memory; 2 core-hours;
+  full: 30 GB of disk; 16 GB of memory; 6 core-hours, and a GPU or 10 more core-hours to train.
 Run it again to resume. A figure passes within {_STANDARD_ERRORS} standard errors of the model card's."""
 
 
@@ -32,7 +32,7 @@ def reproduce(
     ],
     config: Name = Name.DEFAULT,
     manifest: Annotated[
-        Path | None, typer.Option(help="As for `mine`.", show_default="the shipped one")
+        Path | None, typer.Option(help="As for `mine`.", show_default="the shipped model's")
     ] = None,
     clones: Annotated[
         Path | None, typer.Option(help="As for `mine`.", show_default="the user's cache")
@@ -45,23 +45,34 @@ def reproduce(
     from mutemapr.model.bundle import SHIPPED
     from mutemapr_training.evaluate.examination import examine
     from mutemapr_training.evaluate.trials import Examination
-    from mutemapr_training.export.card import Card
 
-    if config not in _MUTANTS:
+    if config is Name.TEAM:
         raise UserError(f"The configuration {config} continues from a model. Use it with `train`.")
-    shipped = Card.read(SHIPPED).figures
+    shipped = Card.read(SHIPPED)
     typer.echo(_NEEDS, err=True)
     mined, augmented, run, model = (out / name for name in ("mined", "augmented", "run", "model"))
+    if config is Name.DEFAULT and manifest is None:
+        out.mkdir(parents=True, exist_ok=True)
+        manifest = out / "manifest.csv"
+        write_manifest(manifest, trained_on(shipped))
     mine(mined, manifest=manifest, clones=clones, seed=seed, workers=workers, scheduler=scheduler)
-    augment(mined, augmented, _MUTANTS[config], seed, workers, scheduler)
-    train([mined, augmented], run, config, seed=seed, workers=workers)
+    data = [mined]
+    if config in _MUTANTS:
+        augment(mined, augmented, _MUTANTS[config], seed, workers, scheduler)
+        data.append(augmented)
+    train(data, run, config, seed=seed, workers=workers)
     export(run, model)
     figures = examine(mined, Examination(model), workers)
     Card.read(model).with_figures(figures).write(model)
-    report, agrees = compare(figures, shipped)
+    report, agrees = compare(figures, shipped.figures)
     typer.echo(report)
     if not agrees:
         raise typer.Exit(1)
+
+
+def trained_on(card: Card) -> list[Repository]:
+    """The shipped manifest, without the training repositories that this model did not see."""
+    return [each for each in read_manifest() if each.split != "train" or each.name in card.licences]
 
 
 def compare(figures: Figures, shipped: Figures) -> tuple[str, bool]:

@@ -41,6 +41,7 @@ SAVED_AS = {
     "tabs": lambda text: text.replace("    ", "\t"),
     "BOM": lambda text: "\ufeff" + text,
     "form feeds": lambda text: text.replace("\n\n", "\n\f\n"),
+    "trailing blanks": lambda text: text.replace("\n", " \n"),
     "emoji": lambda text: text.replace("int sum = 0;", "int sum = 0; // ✅ 🎉"),
     "half-typed method": lambda text: text.replace("    void offer(", HALF_TYPED),
     "no last line end": str.rstrip,
@@ -52,6 +53,14 @@ SAVED_AS = {
 def test_how_a_file_was_saved_changes_nothing(suggester, save, code):
     text = ledger().replace(code, f"»{code}")
     assert titles(suggester, save(text)) == titles(suggester, text)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "  \r\n", " // why\n"])
+def test_a_title_quotes_only_the_header_of_a_block(line_end):
+    edit = derive(
+        method("j++;\n»if (on) {\n    i++;\n}").replace("(on) {\n", "(on) {" + line_end), method("j++;")
+    ).edit()
+    assert edit.title == "Delete `if (on)`"
 
 
 def test_names_beyond_ascii_are_edited_like_any_other(javac):

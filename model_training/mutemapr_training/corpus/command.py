@@ -13,9 +13,7 @@ def mine(
     out: Annotated[Path, typer.Option(help="The folder of the data set.", file_okay=False)],
     repositories: Annotated[
         list[str] | None,
-        typer.Argument(
-            help="Git URLs or folders, each split by time.", show_default="the shipped model's manifest"
-        ),
+        typer.Argument(help="Git URLs or folders, each split by time.", show_default="the shipped manifest"),
     ] = None,
     manifest: Annotated[
         Path | None, typer.Option(help="A CSV file with repository, commit and split.")

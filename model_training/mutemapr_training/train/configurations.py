@@ -49,12 +49,13 @@ class Configuration:
 
 class Name(StrEnum):
     DEFAULT = "default"
+    FULL = "full"
     PAPER = "paper"
     SMOKE = "smoke"
     TEAM = "team"
 
 
-_DEFAULT = Configuration(
+_FULL = Configuration(
     phases=(
         Phase(3000, {Pool.MUTANTS: 0.85, Pool.REAL: 0.15}),
         Phase(100, {Pool.THREE: 1}),
@@ -64,7 +65,16 @@ _DEFAULT = Configuration(
 )
 
 CONFIGURATIONS = {
-    Name.DEFAULT: _DEFAULT,
+    Name.DEFAULT: Configuration(
+        phases=(Phase(4200, {Pool.REAL: 1}),),
+        dimensions=Dimensions(width=64),
+        batch_size=32,
+        learning_rate=2e-3,
+        dropout=0,
+        open_features=3000,
+        validations=8,
+    ),
+    Name.FULL: _FULL,
     Name.PAPER: Configuration(
         phases=(Phase(30_000, {Pool.THREE: 1}), Phase(65_000, {Pool.TWO: 1}), Phase(100_000, {Pool.ONE: 1})),
         dimensions=Dimensions(width=64, edge_width=256),
@@ -75,7 +85,7 @@ CONFIGURATIONS = {
         name_dropout=0,
     ),
     Name.SMOKE: replace(
-        _DEFAULT.scaled(0.01),
+        _FULL.scaled(0.01),
         dimensions=Dimensions(width=32, edge_width=4, heads=2, encoder_layers=1, decoder_layers=1),
         batch_size=8,
         learning_rate=1e-2,

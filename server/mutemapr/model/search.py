@@ -20,6 +20,7 @@ _BEAM_DEPTH = 0.7
 # Listing what may begin an expression is most of the work, and even the best choice there is seldom likely.
 # Charging for that in advance puts off the partial edits that would come to nothing.
 _EXPRESSION_COST = 1.2
+_PATIENCE = 3000  # partial edits in a row that complete nothing, as where no type fits in broken code
 
 LogProbabilities = NDArray[np.floating]
 
@@ -72,7 +73,8 @@ def completions(
         if entry.cost <= -least:
             heapq.heappush(queue, (entry.estimate, next(tie_break), entry))
 
-    while queue:
+    fruitless = 0
+    while queue and fruitless < _PATIENCE:
         batch: list[_Reached] = []
         limit = inf
         while queue and len(batch) < BEAM and queue[0][0] <= limit:
@@ -89,7 +91,9 @@ def completions(
                 enqueue(entry)
                 break
             elif edit := entry.derivation.edit():
+                fruitless = 0
                 yield -entry.cost, edit
+        fruitless += len(batch)
         scores = scorer.log_probabilities([each.derivation for each in batch], masked) if batch else []
         for (parent, cost), step in zip(batch, scores, strict=True):
             order = np.argsort(-step, kind="stable")

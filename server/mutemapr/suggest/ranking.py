@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from math import log
+from math import inf, log
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax import member_of, statements
-from mutemapr.model.bundle import SHIPPED, Bundle
+from mutemapr.model.bundle import Bundle
 from mutemapr.model.prior import Prior
 from mutemapr.model.search import LogProbabilities, Scorer, search
 from mutemapr.model.session import Model
@@ -23,9 +23,8 @@ _PRIOR_SHARE = 0.15
 
 class Ranker:
     def __init__(self, model: Path | None = None, prior_only: bool = False) -> None:
-        untrained = model is None and not (SHIPPED / "manifest.json").exists()
-        self._model = None if prior_only or untrained else Model(model)
-        self._prior = Prior({} if untrained else Bundle.open(model).tables()[1])
+        self._model = None if prior_only else Model(model)
+        self._prior = Prior(self._model.prior_counts if self._model else Bundle.open(model).tables()[1])
         self.device = self._model.device if self._model else "cpu"
         self.fault_scores = lru_cache(maxsize=8)(self._fault_scores)
 
@@ -36,11 +35,16 @@ class Ranker:
         )
 
     def edits(
-        self, snapshot: Snapshot, statement: Node, later_faults: Sequence[Node] = (), masked: bool = True
+        self,
+        snapshot: Snapshot,
+        statement: Node,
+        later_faults: Sequence[Node] = (),
+        masked: bool = True,
+        least: float = -inf,
     ) -> Iterator[tuple[float, Edit]]:
         """Distinct edits with their log probabilities, best first. Each is computed when it is asked for."""
         scorer = self.scorer(snapshot, statement, later_faults)
-        yield from search(Derivation.start(snapshot, statement), scorer, masked)
+        yield from search(Derivation.start(snapshot, statement), scorer, masked, least)
 
     def fault_score(self, snapshot: Snapshot, statement: Node) -> float:
         """How likely it is to be the faulty statement of its member."""

@@ -13,6 +13,7 @@ from mutemapr.templates.template import Edit, Site
 from mutemapr.templates.tokens import common_length
 
 _QUOTE_LIMIT = 48
+_BODY = re.compile(r"\{[ \t]*(?://.*)?[\r\n]")
 _PIECE = re.compile(r"\w+|\r\n|[-+*/%&|^!<>=]+|.", re.DOTALL)
 
 
@@ -62,7 +63,7 @@ def _trimmed(data: bytes, start: int, end: int, code: str) -> Splice | None:
 
 
 def _quoted(code: str) -> str:
-    code = one_line(code.partition("{\n")[0].partition("{\r\n")[0]).removesuffix(";")
+    code = one_line(_BODY.split(code)[0]).removesuffix(";")
     return f"`{code if len(code) <= _QUOTE_LIMIT else code[: _QUOTE_LIMIT - 1].rstrip() + '…'}`"
 
 

@@ -102,10 +102,10 @@ def test_phases_go_from_three_faults_to_one_and_never_leave_the_training_split(s
 
 @pytest.mark.parametrize("ablation", Ablation)
 def test_an_ablation_changes_the_method_and_keeps_the_steps(ablation):
-    default = CONFIGURATIONS[Name.DEFAULT]
-    assert without(default, ablation) != default
-    assert without(default, ablation).steps == default.steps
-    assert Pool.MUTANTS not in without(default, Ablation.AUGMENTATION).phases[0].shares
+    full = CONFIGURATIONS[Name.FULL]
+    assert without(full, ablation) != full
+    assert without(full, ablation).steps == full.steps
+    assert Pool.MUTANTS not in without(full, Ablation.AUGMENTATION).phases[0].shares
 
 
 def test_the_vocabulary_holds_shared_names_only(chunks):
