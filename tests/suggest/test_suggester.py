@@ -63,6 +63,15 @@ def test_a_title_quotes_only_the_header_of_a_block(line_end):
     assert edit.title == "Delete `if (on)`"
 
 
+def test_a_title_says_which_use_of_a_name_changes():
+    before = method("»j = a[i] + s.charAt(i);")
+    edits = (
+        derive(before, method(after)).edit()
+        for after in ("j = a[j] + s.charAt(i);", "j = a[i] + s.charAt(j);")
+    )
+    assert [edit.title.partition(" in ")[2] for edit in edits] == ["`a[i]`", "`s.charAt(i)`"]
+
+
 def test_names_beyond_ascii_are_edited_like_any_other(javac):
     before = method("int größe = 1, 長さ = 2;\n»j = a[größe];")
     after = method("int größe = 1, 長さ = 2;\nj = a[長さ];")

@@ -19,7 +19,7 @@ BEAM = 16
 _BEAM_DEPTH = 0.7
 # Listing what may begin an expression is most of the work, and even the best choice there is seldom likely.
 # Charging for that in advance puts off the partial edits that would come to nothing.
-_EXPRESSION_COST = 1.2
+_EXPRESSION_COST = 1.8
 _PATIENCE = 3000  # partial edits in a row that complete nothing, as where no type fits in broken code
 
 LogProbabilities = NDArray[np.floating]

@@ -15,7 +15,7 @@ from mutemapr.templates.place import Place, is_target
 from mutemapr.templates.template import Edit
 
 # The least confidence in a further place. `mutemapr-train evaluate links` shows what each value lets in.
-THRESHOLD = 0.1
+THRESHOLD = 0.05
 _MOST_FURTHER_PLACES = 2
 
 

@@ -30,8 +30,9 @@ class Twin:
 
     def repeat(self, edit: Edit) -> Edit | None:
         """The edit's own actions, with this statement's names; None if the mask refuses one."""
-        derivation = self._start = self._start or Derivation.start(self._snapshot, self.statement)
-        for action in (Action(f"template:{edit.template}", name=edit.template), *edit.actions):
+        self._start = self._start or Derivation.start(self._snapshot, self.statement)
+        derivation = self._start.with_template(edit.template)
+        for action in edit.actions:
             same = derivation.hole and self._counterpart(action, derivation.hole.legal)
             if not same:
                 return None

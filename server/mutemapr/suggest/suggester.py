@@ -18,7 +18,7 @@ from mutemapr.suggest.siblings import Twin, twins_of
 from mutemapr.templates.derivation import Derivation
 from mutemapr.templates.identity import identity_of
 
-_SPARE_EDITS = 2  # decoded beyond those shown, since further derivations of one may lift it
+_SPARE_EDITS = 1  # decoded beyond those shown, since further derivations of one may lift it
 _REPEATED_FIXES = 2  # of the best ones are also offered at the statement's siblings
 _STATEMENTS_PER_FIX = 4
 

@@ -10,7 +10,8 @@ from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.rules.holes import Action, Hole
-from mutemapr.templates.catalogue import TEMPLATES
+from mutemapr.rules.rule import Rule
+from mutemapr.templates.catalogue import BY_NAME, TEMPLATES
 from mutemapr.templates.place import Place
 from mutemapr.templates.rendering import render
 from mutemapr.templates.template import Edit, Site, Template
@@ -39,6 +40,10 @@ class Derivation:
         steps = (*self.steps, (self.pending[0], action))
         return Derivation(self.place, steps, (*action.holes, *self.pending[1:]))
 
+    def with_template(self, name: str) -> Derivation:
+        """The first step, without the cost of asking every other template whether it applies."""
+        return self.then(_choice_of(self.place, BY_NAME[name]))
+
     def no_edit(self) -> Derivation:
         return self.then(NO_EDIT)
 
@@ -57,8 +62,12 @@ def _template_actions(place: Place) -> Iterator[Action]:
             if site.veto is None:
                 break
         if vetoes:
-            sites = Hole(f"site:{template.name}", partial(_checked_sites, place, template))
-            yield Action(f"template:{template.name}", name=template.name, veto=vetoes[-1], rest=sites)
+            yield _choice_of(place, template, vetoes[-1])
+
+
+def _choice_of(place: Place, template: Template, veto: Rule | None = None) -> Action:
+    sites = Hole(f"site:{template.name}", partial(_checked_sites, place, template))
+    return Action(f"template:{template.name}", name=template.name, veto=veto, rest=sites)
 
 
 def _checked_sites(place: Place, template: Template) -> Iterator[Site]:

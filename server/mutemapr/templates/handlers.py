@@ -10,7 +10,7 @@ from mutemapr.java.syntax import TRIES, child_of_type, children, part, text
 from mutemapr.java.types import OBJECT, ClassType, Type, is_reference
 from mutemapr.rules.context import THROWABLE, fits_in_place
 from mutemapr.rules.flow import skipping_veto
-from mutemapr.rules.holes import Action, Part, Slot
+from mutemapr.rules.holes import Action, Hole, Part, Slot
 from mutemapr.rules.rule import Rule
 from mutemapr.templates.branches import alternative_to
 from mutemapr.templates.extents import extents, in_words
@@ -23,7 +23,7 @@ from mutemapr.templates.template import Site, Template
 _EXCEPTION = ClassType("java.lang.Exception")
 
 
-def _caught(place: Place, tried: Sequence[Node], suits: Callable[[Type], bool] = lambda _: True) -> Slot:
+def _caught(place: Place, tried: Sequence[Node], suits: Callable[[Type], bool] | None = None) -> Slot:
     """The exceptions that a `catch` around this code may name."""
     snapshot = place.snapshot
 
@@ -33,11 +33,11 @@ def _caught(place: Place, tried: Sequence[Node], suits: Callable[[Type], bool] =
             if spelling.endswith(("Exception", "Error", "Throwable")):
                 veto = Rule.VALUE_FITS.unless(snapshot.types.assignable(type, THROWABLE))
                 veto = veto or Rule.CATCH_HAS_THROWER.unless(
-                    _may_catch(snapshot, type, thrown) and suits(type)
+                    _may_catch(snapshot, type, thrown) and (suits is None or suits(type))
                 )
                 yield Action("type", (spelling,), spelling, type, veto=veto, imports=imports)
 
-    return choice("caught-type", actions)
+    return Slot(Hole("caught-type", actions, is_open=suits is None))
 
 
 def _may_catch(snapshot: Snapshot, type: Type, thrown: frozenset[Type]) -> bool:

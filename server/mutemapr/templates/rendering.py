@@ -8,7 +8,7 @@ from mutemapr.java.syntax import children, text
 from mutemapr.rules.holes import Action, Slot, SoFar
 from mutemapr.rules.precedence import PRIMARY, grouped
 from mutemapr.rules.stock import one_line
-from mutemapr.templates.place import Place
+from mutemapr.templates.place import Place, user_of
 from mutemapr.templates.template import Edit, Site
 from mutemapr.templates.tokens import common_length
 
@@ -29,6 +29,7 @@ def render(place: Place, template: str, actions: Sequence[Action]) -> Edit | Non
         return None
     imports = sorted({name for action in actions for name in action.imports})
     title = site.title.format(*map(_quoted, fills or [code]), subject=_quoted(site.subject), do=_order(fills))
+    title += _whereabouts(place, site)
     line = place.snapshot.line_of(site.node.start_byte if site.node else site.start)
     return Edit(template, title, line, (*(_import(place, name) for name in imports), splice), tuple(actions))
 
@@ -60,6 +61,15 @@ def _trimmed(data: bytes, start: int, end: int, code: str) -> Splice | None:
     start += len("".join(old[:head]).encode())
     end -= len("".join(old[len(old) - tail :]).encode())
     return Splice(start, end, "".join(new[head : len(new) - tail]))
+
+
+def _whereabouts(place: Place, site: Site) -> str:
+    """Tells apart the edits at two uses of one name or literal."""
+    node = site.node
+    if node is None or node.child_count or sum(each.text == node.text for each in place.expressions) < 2:
+        return ""
+    user = user_of(node)
+    return f" in {_quoted(text(user.parent if user.type == 'argument_list' and user.parent else user))}"
 
 
 def _quoted(code: str) -> str:
