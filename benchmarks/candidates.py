@@ -4,7 +4,8 @@
 
 Each BUG is a folder as `mutemapr-train bench` reads it. The search runs for the given time, whether or not it
 finds a fix, and making the candidates counts. A random sample of them is then judged the plain way. Both
-sides use all cores, run the failing tests first, and stop at the first failure.
+sides use all cores, run the failing tests first, and stop at the first failure. On a busy machine, only the
+ratio by CPU time means anything.
 """
 
 import argparse
@@ -16,6 +17,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
+
+import psutil
 
 from mutemapr.jvm.mirror import Mirror
 from mutemapr.jvm.outcome import NO_TICK_LIMIT, Outcome, Trial
@@ -31,6 +34,20 @@ from mutemapr.repair.request import Request
 from mutemapr.repair.search import Search
 from mutemapr.repair.session import RepairSession
 from mutemapr_training.bench.bug import Bug, read_bug
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self._began = time.monotonic(), self._cpu_seconds()
+
+    def rates(self, count: int) -> tuple[float, float]:
+        """A second on the clock, and a second of CPU time."""
+        return count / (time.monotonic() - self._began[0]), count / (self._cpu_seconds() - self._began[1])
+
+    @staticmethod
+    def _cpu_seconds() -> float:
+        own = psutil.Process()
+        return sum(sum(each.cpu_times()[:4]) for each in (own, *own.children()))  # ended children too
 
 
 class PlainJudge:
@@ -71,14 +88,14 @@ class PlainJudge:
         return all(passes(test, outcomes) for test in tests)
 
 
-def search_for(seconds: float, search: Search) -> tuple[list[Verdict], float]:
+def search_for(seconds: float, search: Search) -> list[Verdict]:
     verdicts, began = [], time.monotonic()
     with rare_collections():
         for verdict in search.verdicts():
             verdicts += filter(None, [verdict])
             if time.monotonic() - began > seconds:
                 break
-    return verdicts, len(verdicts) / (time.monotonic() - began)
+    return verdicts
 
 
 def measure(bug: Bug, seconds: float, size: int, prior_only: bool) -> str:
@@ -87,17 +104,19 @@ def measure(bug: Bug, seconds: float, size: int, prior_only: bool) -> str:
     with RepairSession(bug.project, options, prior_only=prior_only) as session:
         baseline, search, judge = session.prepare(request, lambda message: None, Event())
         assert search, f"No test of {bug.name} fails."
-        verdicts, rate = search_for(seconds, search)
+        watch = Stopwatch()
+        verdicts = search_for(seconds, search)
         session.crew.rest()
+        rate, cpu_rate = watch.rates(len(verdicts))
         sample = random.Random(0).sample(verdicts, min(size, len(verdicts)))
-        plain, began = PlainJudge(baseline, judge, session.crew), time.monotonic()
+        plain, watch = PlainJudge(baseline, judge, session.crew), Stopwatch()
         with ThreadPoolExecutor(session.crew.size) as pool:
             expected = list(pool.map(plain.verdict, (each.candidate for each in sample)))
-        plain_rate = len(sample) / (time.monotonic() - began)
+        plain_rate, plain_cpu_rate = watch.rates(len(sample))
     names = {Kind.UNCOMPILABLE: "uncompilable", Kind.PASSES: "passes"}
     same = sum(names.get(ours.kind, "fails") == theirs for ours, theirs in zip(sample, expected, strict=True))
     kinds = " / ".join(str(expected.count(name)) for name in ("passes", "fails", "uncompilable"))
-    rates = f"{rate:.0f} | {plain_rate:.2f} | {rate / plain_rate:.0f}"
+    rates = f"{rate:.0f} | {plain_rate:.2f} | {rate / plain_rate:.0f} | {cpu_rate / plain_cpu_rate:.0f}"
     return f"| {bug.name} | {rates} | {same} of {len(sample)} | {kinds} |"
 
 
@@ -121,8 +140,8 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=1000, help="candidates judged the plain way, in all")
     parser.add_argument("--prior-only", action="store_true", help="rank by frequency, without the network")
     given = parser.parse_args()
-    print("| Bug | Search, a second | Plain, a second | Ratio | Same verdict | Pass / fail / uncompilable |")
-    print("| --- " * 6 + "|")
+    print("| Bug | Search /s | Plain /s | Ratio | By CPU time | Same verdict | Pass / fail / uncompilable |")
+    print("| --- " * 7 + "|")
     for folder in given.bugs:
         size = -(-given.sample // len(given.bugs))
         print(measure(read_bug(folder.resolve()), given.seconds, size, given.prior_only), flush=True)

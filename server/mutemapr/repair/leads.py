@@ -43,7 +43,9 @@ class Leads:
         if verdict.kind not in _WEIGHTS or self._alike[likeness] == _KEPT_OF_A_KIND:
             return
         self._alike[likeness] += 1
-        weight = _WEIGHTS[verdict.kind] * (1 + len(verdict.green) / self._targets) / self._alike[likeness]
+        # Among many failing tests, almost any edit helps one by chance.
+        share = 2 * (1 + len(verdict.green)) / (1 + self._targets)
+        weight = _WEIGHTS[verdict.kind] * share**0.5 / self._alike[likeness]
         weight *= _WEIGHT_IF_WARNED if warnings_of(verdict.candidate) else 1
         weight *= min(1, parent.weight) if parent else 1
         self._leads.append(Lead(verdict.candidate, parent.round_number + 1 if parent else 2, weight))
