@@ -1,5 +1,6 @@
 """How the server and a child talk. They are of one installation, so their messages are pickles."""
 
+import gc
 import logging
 import os
 import pickle
@@ -13,6 +14,10 @@ from typing import IO, Any, BinaryIO
 from mutemapr.errors import UserError
 
 Report = Callable[[str], None]
+
+# Old snapshots are cycles that hold syntax trees, whose size the collector cannot see. Nobody waits for a
+# collection that follows an answer.
+_JOBS_PER_COLLECTION = 100
 
 
 class Cancel:
@@ -48,7 +53,7 @@ def received(stream: IO[bytes]) -> Iterator[object]:
 def answer_jobs(streams: tuple[BinaryIO, BinaryIO], work: Callable[[Any, Report, Event], object]) -> None:
     """A child's main loop. It ends when the server does, or closes the channel."""
     incoming, outgoing = streams
-    for job, cancel in _jobs(incoming):
+    for number, (job, cancel) in enumerate(_jobs(incoming), 1):
         try:
             answer = work(job, lambda text: send(outgoing, Progress(text)), cancel)
         except UserError as error:
@@ -59,6 +64,8 @@ def answer_jobs(streams: tuple[BinaryIO, BinaryIO], work: Callable[[Any, Report,
                 f"An internal error occurred ({type(error).__name__}). The log has the details."
             )
         send(outgoing, answer)
+        if number % _JOBS_PER_COLLECTION == 0:
+            gc.collect()
 
 
 def _jobs(incoming: IO[bytes]) -> Iterator[tuple[object, Event]]:
