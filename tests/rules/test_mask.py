@@ -84,6 +84,11 @@ def test_an_overload_that_needs_no_unboxing_comes_first():
     assert derive(before, after.replace("»", ""), templates=["MMIE1"], masked=False) is not None
 
 
+def test_the_this_of_a_constructor_call_is_no_value():
+    start = Derivation.start(*marked(method("", members="Sample(int n) {}\nSample() {\n    »this(1);\n}")))
+    assert [value.text for value in start.place.values] == [b"1"]
+
+
 def test_the_papers_rules_keep_their_numbers():
     assert [Rule(number).name for number in range(1, 8)] == [
         "DIVISOR_IS_NUMERIC",

@@ -24,7 +24,7 @@ _EXPRESSIONS = {"identifier", "this", "true", "false", "method_invocation", "fie
 _EXPRESSIONS |= {"method_reference"}
 _HOLDERS = {"argument_list", "variable_declarator", "array_initializer", "dimensions_expr", "resource"}
 _HOLDERS |= {"resource_specification", "parenthesized_expression", "local_variable_declaration"}
-_NAMING_FIELDS = ("name", "field", "parameters")
+_NAMING_FIELDS = ("name", "field", "parameters", "constructor")
 
 T = TypeVar("T")
 
