@@ -53,7 +53,9 @@ class _Untried(NamedTuple):
     def cost(self) -> float:
         return self.costs[self.rank]
 
-    estimate = cost
+    @property
+    def estimate(self) -> float:
+        return self.cost
 
     def taken(self) -> _Reached:
         return _Reached(self.parent.then(self.choices[self.order[self.rank]]), self.cost)
