@@ -26,7 +26,7 @@ def build_worker(strict: bool) -> None:
         sys.exit("Building MuTemAPR needs Maven and a JDK, 17 or newer. Install them and put mvn on PATH.")
     with tempfile.TemporaryDirectory() as scratch:
         options = ["--batch-mode", "--quiet", f"-Dworker.directory={scratch}", f"-Dworker.strict={strict}"]
-        goals = ["compiler:compile", "jar:jar", "shade:shade"]
+        goals = ["resources:resources", "compiler:compile", "jar:jar", "shade:shade"]
         if subprocess.run([maven, *options, *goals], cwd=ROOT / "server" / "worker").returncode:
             sys.exit("Maven could not build the worker. It needs a JDK, 17 or newer, and Maven Central.")
         # A repair may be running from the old jar.

@@ -22,7 +22,7 @@ import psutil
 
 from mutemapr.jvm.mirror import Mirror
 from mutemapr.jvm.outcome import NO_TICK_LIMIT, Outcome, Trial
-from mutemapr.jvm.runner import Runner
+from mutemapr.jvm.runner import Conditions, Runner
 from mutemapr.project.description import ProjectOptions
 from mutemapr.repair.attempt import rare_collections
 from mutemapr.repair.baseline import Baseline, groups_of, merged, passes
@@ -34,6 +34,8 @@ from mutemapr.repair.request import Request
 from mutemapr.repair.search import Search
 from mutemapr.repair.session import RepairSession
 from mutemapr_training.bench.bug import Bug, read_bug
+
+MEGABYTES = 2000
 
 
 class Stopwatch:
@@ -65,7 +67,10 @@ class PlainJudge:
         if not self._compiles(candidate, folder):
             return "uncompilable"
         mirror = self._idle_mirrors.pop()
-        runner = Runner(self._crew.jdk, self._module, [folder, *self._classpath], mirror, Event(), False)
+        conditions = Conditions(self._crew.jdk, self._crew.door, Event())
+        runner = Runner(
+            conditions, self._module, [folder, *self._classpath], mirror, MEGABYTES, is_fast=False
+        )
         try:
             stages = list(self._baseline.targets.values()), self._baseline.passing
             return "passes" if all(self._pass(tests, runner) for tests in stages) else "fails"
@@ -102,7 +107,8 @@ def measure(bug: Bug, seconds: float, size: int, prior_only: bool) -> str:
     os.environ.update(bug.environment)
     options, request = settings_of(bug)
     with RepairSession(bug.project, options, prior_only=prior_only) as session:
-        baseline, search, judge = session.prepare(request, lambda message: None, Event())
+        case = session.prepare(request, lambda message: None, Event())
+        baseline, search, judge = case.suite.baseline, case.search, case.judge
         assert search, f"No test of {bug.name} fails."
         watch = Stopwatch()
         verdicts = search_for(seconds, search)

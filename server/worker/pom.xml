@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>org.ow2.asm</groupId>
-      <artifactId>asm-tree</artifactId>
+      <artifactId>asm-commons</artifactId>
       <version>9.9</version>
     </dependency>
     <dependency>
@@ -43,6 +43,18 @@
       <version>7.5.1</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>5.3.39</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-test</artifactId>
+      <version>5.3.39</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -61,8 +73,20 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <version>3.3.1</version>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Premain-Class>mutemapr.runner.OutsideAgent</Premain-Class>
+              <Can-Retransform-Classes>true</Can-Retransform-Classes>
+            </manifestEntries>
+          </archive>
+        </configuration>
       </plugin>
       <plugin>
         <!-- The jar shares a class path with projects that have their own ASM and Gson. -->
@@ -80,7 +104,7 @@
             <filter>
               <artifact>*:*</artifact>
               <excludes>
-                <exclude>META-INF/**</exclude>
+                <exclude>META-INF/*/**/*.*</exclude>
                 <exclude>module-info.class</exclude>
               </excludes>
             </filter>

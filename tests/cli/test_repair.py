@@ -55,8 +55,8 @@ def wait_for(process, message):
 
 def test_two_runs_at_once_both_repair_and_change_no_file(folder):
     files = sorted(folder.rglob("*"))
-    patch = folder.parent / "fix.patch"
-    with start(folder, "--json", "--top", "2", "--patch", patch) as other:
+    patch, sarif = folder.parent / "fix.patch", folder.parent / "fix.sarif"
+    with start(folder, "--json", "--top", "2", "--patch", patch, "--sarif", sarif) as other:
         code, out, _ = run(folder, "--top", "1", "--check")
         result = json.loads(other.communicate()[0])
     assert (code, other.returncode) == (1, 0)
@@ -71,6 +71,9 @@ def test_two_runs_at_once_both_repair_and_change_no_file(folder):
     assert first["score"] >= second["score"]
     assert first["diff"] != second["diff"]
     assert (first["verified"], first["tests_run"], first["edits"][0]["line"]) == (True, 2, 3)
+    (finding,) = json.loads(sarif.read_bytes())["runs"][0]["results"]
+    assert finding["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == FILE
+    assert len(finding["fixes"]) == 2
     subprocess.run(["git", "apply", patch], cwd=folder, check=True)
     assert run(folder, "--check")[:2] == (0, "The tests already pass.\n")
 
@@ -91,13 +94,25 @@ def test_a_terminal_gets_colours_and_apply_writes_the_fix(folder):
     assert (folder / FILE).read_text() != AGE
 
 
-def test_ctrl_c_prints_what_was_found_and_applies_nothing(folder):
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_prints_what_was_found_and_applies_nothing(folder, ending):
     with start(folder, "--json", "--apply") as process:
         wait_for(process, "Looking for other fixes")
-        process.send_signal(signal.SIGINT)
+        process.send_signal(ending)
         result = json.loads(process.communicate()[0])
     assert (result["status"], result["applied"], result["fixes"][0]["verified"]) == ("repaired", False, True)
     assert (folder / FILE).read_text() == AGE
+
+
+def test_sigterm_during_the_first_run_is_an_error_in_json_and_sarif(folder):
+    write(folder, AgeTest=TEST % "@Test public void slow() throws Exception { Thread.sleep(25_000); }")
+    with start(folder, "--json", "--sarif", "out.sarif") as process:
+        wait_for(process, "Running the tests")
+        process.terminate()
+        result = json.loads(process.communicate()[0])
+    assert (process.returncode, result["status"]) == (2, "error")
+    (invocation,) = json.loads((folder / "out.sarif").read_bytes())["runs"][0]["invocations"]
+    assert invocation["toolExecutionNotifications"][0]["message"]["text"] == result["message"]
 
 
 def test_no_jvm_outlives_a_kill_and_the_next_run_clears_up(folder):
@@ -131,6 +146,10 @@ def test_no_jvm_outlives_a_kill_and_the_next_run_clears_up(folder):
         ({}, ["--at", "Age.java"], "--at takes FILE:LINE"),
         ({}, ["--patch", "nowhere/fix.patch"], "--patch needs a file in a folder that exists"),
         ({}, ["--encoding", "klingon"], "klingon"),
+        ({}, ["--top", "many"], "many"),
+        ({}, ["--since", "yesterday"], "--since needs a commit"),
+        ({}, ["--memory", "100"], "need 1800 MB or more"),
+        ({}, ["--test", "AegTest"], "Did you mean AgeTest?"),
         ({}, ["--model", "nowhere"], "nowhere"),
     ],
 )

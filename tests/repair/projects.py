@@ -1,9 +1,9 @@
 """Small plain projects with JUnit 4, written from snippets."""
 
 import os
-import shutil
 import tempfile
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from textwrap import dedent
 
@@ -11,19 +11,38 @@ from mutemapr.java.source import Splice
 from mutemapr.project.description import ProjectOptions
 from mutemapr.project.loading import load_project
 from mutemapr.repair.candidate import Candidate
+from mutemapr.suggest.suggester import Suggester
 from mutemapr.templates.template import Edit
 
 MAIN = "src/main/java"
 _TEST_IMPORTS = "import static org.junit.Assert.*; import org.junit.*; "
+_POM = """<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>example</groupId><artifactId>jars</artifactId><version>1.0</version>
+  <dependencies>
+    <dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version></dependency>
+  </dependencies>
+</project>"""
+
+
+class OnlyOperators(Suggester):
+    """Few enough edits for a search to try them all, whatever their order."""
+
+    def edits(self, snapshot, statement):
+        return (each for each in islice(super().edits(snapshot, statement), 300) if each[1].template == "MO1")
 
 
 @cache
-def junit():
-    """Its class path, as Maven resolves it."""
+def jars(coordinates):
+    """A library's class path, as Maven resolves it."""
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copy(Path(__file__).with_name("pom.xml"), folder)
+        Path(folder, "pom.xml").write_text(_POM.format(*coordinates.split(":")))
         (module,) = load_project(Path(folder)).modules
         return os.pathsep.join(str(entry) for entry in module.launch.classpath if entry.suffix == ".jar")
+
+
+def junit():
+    return jars("junit:junit:4.13.2")
 
 
 def options():

@@ -51,9 +51,10 @@ FIX = "return noise + start + ticks * Dial.step();"
 
 class Court:
     def __init__(self, folder, session):
-        self.baseline, self._search, self._judge = session.prepare(Request(), lambda message: None, Event())
+        case = session.prepare(Request(), lambda message: None, Event())
+        self._suite, self._search, self._judge = case.suite, case.search, case.judge
         self.folder, self._station = folder, session.crew.spare
-        self.meter = self.baseline.build.program.files[folder / MAIN / "Meter.java"]
+        self.meter = case.suite.baseline.build.program.files[folder / MAIN / "Meter.java"]
 
     def instead(self, code):
         return replacing(self.meter, FAULT, code)
@@ -69,7 +70,7 @@ class Court:
         ).candidate
 
     def confirm(self, candidate):
-        return Confirmer(self.baseline, self._judge.passing, False).confirm(candidate, self._station)
+        return Confirmer(self._suite, self._judge, False).confirm(candidate, self._station)
 
 
 @pytest.fixture(scope="module")

@@ -1,14 +1,11 @@
 """One project with a bug for each means of the search, which `--test` picks out."""
 
-from itertools import islice
-
 import pytest
 
 from mutemapr.errors import UserError
 from mutemapr.repair import attempt, session
 from mutemapr.repair.request import Request
-from mutemapr.suggest.suggester import Suggester
-from tests.repair.projects import MAIN, options, write
+from tests.repair.projects import MAIN, OnlyOperators, options, write
 
 CLASSES = {
     "Price": """
@@ -100,13 +97,6 @@ CLASSES = {
 }
 
 
-class OnlyOperators(Suggester):
-    """Few enough edits for a search to try them all, whatever their order."""
-
-    def edits(self, snapshot, statement):
-        return (each for each in islice(super().edits(snapshot, statement), 300) if each[1].template == "MO1")
-
-
 @pytest.fixture(scope="module")
 def marker(tmp_path_factory):
     return tmp_path_factory.mktemp("flaky") / "has-run"
@@ -182,8 +172,8 @@ def test_a_flaky_test_is_set_aside_and_named(repair, marker):
 def test_unsaved_text_stands_in_for_the_file(repair, folder):
     file = folder / MAIN / "Rows.java"
     mended = {file: file.read_text().replace("count + 1", "count - 1")}
-    assert repair("RowsTest", unsaved=mended, affected_only=True).status == "already-passing"
-    assert repair("RowsTest", timeout=0, affected_only=True).failing_tests == ("RowsTest#throwsOut",)
+    assert repair("RowsTest", unsaved=mended, is_after_save=True).status == "already-passing"
+    assert repair("RowsTest", timeout=0, is_after_save=True).failing_tests == ("RowsTest#throwsOut",)
 
 
 @pytest.mark.parametrize(

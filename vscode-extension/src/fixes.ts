@@ -52,7 +52,7 @@ async function editOf(client: LanguageClient, fix: Fix): Promise<vscode.Workspac
 function itemFor(fix: Fix): vscode.QuickPickItem & { fix: Fix } {
   const places = fix.edits.map(({ file, line }) => `${path.basename(file)}:${line}`);
   const proof = fix.verified
-    ? `Passes ${counted(fix.tests_run, "test")}`
+    ? `Passes ${counted(fix.tests_run, "test")}` + (fix.tests_not_run ? `, ${fix.tests_not_run} not run` : "")
     : `Partial, ${counted(fix.still_failing.length, "test")} still failing`;
   const green = fix.turned_green.map((test) => test.replace(/^[^#]*\./, ""));
   return {

@@ -12,6 +12,7 @@ export interface Fix {
   title: string;
   verified: boolean;
   tests_run: number;
+  tests_not_run: number;
   turned_green: string[];
   still_failing: string[];
   warnings: string[];
@@ -20,4 +21,10 @@ export interface Fix {
 
 export type Report =
   | { status: "error"; message: string }
-  | { status: "repaired" | "already-passing" | "partial" | "not-repaired"; failing_tests: string[]; fixes: Fix[] };
+  | {
+      status: "repaired" | "already-passing" | "partial" | "not-repaired";
+      failing_tests: string[];
+      external_tests: string[];
+      notes: string[];
+      fixes: Fix[];
+    };

@@ -63,6 +63,10 @@ async function runWithProgress(client: LanguageClient, request: RepairRequest): 
 
 async function present(client: LanguageClient, previews: Previews, report: Report): Promise<void> {
   if (report.status === "error") throw new Error(report.message);
+  if (report.notes.length > 0) {
+    const external = report.external_tests.length > 0 ? [`External tests: ${report.external_tests.join(", ")}`] : [];
+    void vscode.window.showWarningMessage(`MuTemAPR: ${literal([...report.notes, ...external].join(" "))}`);
+  }
   if (report.status === "already-passing") {
     void vscode.window.showInformationMessage("MuTemAPR: The tests already pass.");
   } else if (report.fixes.length === 0) {

@@ -2,11 +2,14 @@
 
 from mutemapr.cli.doctor import doctor
 from mutemapr.cli.program import program, run
-from mutemapr.cli.repair import repair
+from mutemapr.cli.repair import AnswersInJson, repair
 from mutemapr.cli.serve import serve
 from mutemapr.cli.suggest import suggest
 
-app = program("Automatic bug fixes for Java, proven against your own tests.", repair, suggest, doctor, serve)
+app = program("Automatic bug fixes for Java, proven against your own tests.")
+app.command(cls=AnswersInJson)(repair)
+for command in (suggest, doctor, serve):
+    app.command()(command)
 
 
 def main() -> None:

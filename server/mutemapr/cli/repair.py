@@ -5,14 +5,15 @@ from __future__ import annotations
 import json
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
+from typer.core import TyperCommand
 
 from mutemapr.errors import UserError
 
@@ -25,6 +26,21 @@ class Verify(StrEnum):
     full = "full"
 
 
+class AnswersInJson(TyperCommand):
+    """A script that asks for JSON gets it for a mistyped option too."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        wants_json = "--json" in args
+        try:
+            return super().parse_args(ctx, args)
+        except Exception as error:
+            if wants_json and hasattr(error, "format_message"):
+                from mutemapr.repair.report import error_json
+
+                typer.echo(json.dumps(error_json(error.format_message()), indent=2))
+            raise
+
+
 def repair(
     project: Annotated[Path, typer.Argument(help="The project's folder.")] = Path(),
     test: Annotated[
@@ -32,7 +48,15 @@ def repair(
         Option(metavar="PATTERN", help="Only these failures have to be fixed; as Maven's -Dtest."),
     ] = None,
     at: Annotated[list[str] | None, Option(metavar="FILE:LINE", help="Only look here.")] = None,
-    timeout: Annotated[float, Option(min=0, metavar="SECONDS", help="The search's budget.")] = 120,
+    since: Annotated[
+        str | None, Option(metavar="REF", help="Try lines changed since then earlier.", show_default="HEAD")
+    ] = None,
+    timeout: Annotated[
+        float | None, Option(min=0, metavar="SECONDS", help="The search's budget.", show_default="120")
+    ] = None,
+    allow_external: Annotated[
+        bool, Option("--allow-external", help="Let candidates open sockets and start processes.")
+    ] = False,
     verify: Annotated[Verify, Option(help="Which tests confirm a fix.")] = Verify.affected,
     check: Annotated[bool, Option("--check", help="Exit 1 whenever tests failed, fixable or not.")] = False,
     top: Annotated[int, Option(min=1, max=100, help="How many fixes to show.")] = 5,
@@ -40,8 +64,12 @@ def repair(
     patch: Annotated[
         Path | None, Option(metavar="FILE", help="Write the best verified fix as a patch.")
     ] = None,
+    sarif: Annotated[Path | None, Option(metavar="FILE", help="Write the result as SARIF.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     jobs: Annotated[int | None, Option(min=1, max=256, help="Test JVMs.", show_default="one a core")] = None,
+    memory: Annotated[
+        int | None, Option(min=1, metavar="MB", help="For all JVMs.", show_default="half the machine's")
+    ] = None,
     rounds: Annotated[
         int, Option(min=1, help="How often to build on a partial fix, the first try included.")
     ] = 3,
@@ -67,27 +95,45 @@ def repair(
     from mutemapr.project.description import ProjectOptions
     from mutemapr.repair.report import error_json, result_json
     from mutemapr.repair.request import Request
+    from mutemapr.repair.sarif import error_sarif, result_sarif
     from mutemapr.repair.session import RepairSession
 
     options = ProjectOptions(classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home)
     display = Display(shows_fixes=not as_json)
     try:
-        if patch and (patch.is_dir() or not patch.absolute().parent.is_dir()):
-            raise UserError(f"--patch needs a file in a folder that exists, which {patch} is not.")
+        for flag, file in (("--patch", patch), ("--sarif", sarif)):
+            if file and (file.is_dir() or not file.absolute().parent.is_dir()):
+                raise UserError(f"{flag} needs a file in a folder that exists, which {file} is not.")
         places = tuple(_place(each, project) for each in at or ())
-        request = Request(tuple(test or ()), places, timeout, verify.value, top, rounds, seed)
+        request = Request(
+            tuple(test or ()),
+            places,
+            timeout,
+            verify.value,
+            top,
+            rounds,
+            seed,
+            since=since,
+            allows_external=allow_external,
+        )
         with (
             _interruptible() as cancel,
-            RepairSession(project, options, model, prior_only, jobs) as session,
+            RepairSession(project, options, model, prior_only, jobs, memory) as session,
             display,
         ):
             result = session.repair(request, display.progress, cancel, display.first_fix)
         if not as_json:
             display.result(result)
+        if sarif:
+            _write(sarif, json.dumps(result_sarif(result), indent=2).encode())
         is_applied = _deliver(result, patch, apply and not cancel.is_set())
-    except UserError as error:
+    except Exception as error:
+        message = str(error) if isinstance(error, UserError) else f"A fault in MuTemAPR: {error!r}"
         if as_json:
-            typer.echo(json.dumps(error_json(str(error)), indent=2))
+            typer.echo(json.dumps(error_json(message), indent=2))
+        if sarif:
+            with suppress(UserError):
+                _write(sarif, json.dumps(error_sarif(message), indent=2).encode())
         raise
     if as_json:
         typer.echo(json.dumps(result_json(result) | ({"applied": is_applied} if apply else {}), indent=2))
@@ -112,13 +158,17 @@ def _deliver(result: Result, patch: Path | None, should_apply: bool) -> bool:
     if result.status != "repaired":
         return False
     if patch:
-        try:
-            patch.write_bytes(patch_of(result.fixes[0]))
-        except OSError as error:
-            raise UserError(f"Cannot write {patch}: {error.strerror}.") from error
+        _write(patch, patch_of(result.fixes[0]))
     if should_apply:
         apply(result.fixes[0].changes)
     return should_apply
+
+
+def _write(file: Path, content: bytes) -> None:
+    try:
+        file.write_bytes(content)
+    except OSError as error:
+        raise UserError(f"Cannot write {file}: {error.strerror}.") from error
 
 
 @contextmanager

@@ -14,9 +14,10 @@ from rich.text import Text
 
 from mutemapr.cli.program import printable
 from mutemapr.repair.report import diff_of, relative
-from mutemapr.repair.result import Repair, Result
+from mutemapr.repair.result import Failure, Repair, Result
 
 _SHOWN_TESTS = 5
+_SHOWN_EXTERNAL = 50
 _SHOWN_SUSPECTS = 10
 _SECONDS_BETWEEN_LOG_LINES = 10
 _DIFF_STYLES = {"---": "bold", "+++": "bold", "@@": "cyan", "-": "red", "+": "green"}
@@ -73,6 +74,8 @@ class Display:
             self._say("Most suspicious lines:" if result.suspicious else "")
             for each in result.suspicious[:_SHOWN_SUSPECTS]:
                 self._say(f"  {each.score:.2f}  {relative(each.path, root)}:{each.line}")
+        self._failures(result.failures)
+        self._tests("Tests that open sockets or start processes", result.external_tests, _SHOWN_EXTERNAL)
         self._tests("Set aside as flaky", result.flaky_tests, limit=len(result.flaky_tests))
         for note in result.notes:
             self._say(note, "yellow")
@@ -92,7 +95,8 @@ class Display:
 
     def _show(self, fix: Repair, heading: str) -> None:
         passed = fix.tests_run - len(fix.still_failing)
-        self._say(f"{heading}: {fix.title} (passes {passed} test{'s' * (passed != 1)})", "bold")
+        left_out = f"; {fix.tests_not_run} not run" * bool(fix.tests_not_run)
+        self._say(f"{heading}: {fix.title} (passes {passed} test{'s' * (passed != 1)}{left_out})", "bold")
         self._tests("Turns green", fix.turned_green)
         self._tests("Still failing", fix.still_failing)
         for warning in fix.warnings:
@@ -101,6 +105,12 @@ class Display:
             self._say(
                 line, next((style for start, style in _DIFF_STYLES.items() if line.startswith(start)), "")
             )
+
+    def _failures(self, failures: Sequence[Failure]) -> None:
+        if failures:
+            self._say("If a test expects the wrong thing, mend the test instead:")
+        for each in failures[:_SHOWN_TESTS]:
+            self._say(f"  {each.test}: {' '.join(str(each).splitlines())}")
 
     def _tests(self, heading: str, names: Sequence[str], limit: int = _SHOWN_TESTS) -> None:
         if names:

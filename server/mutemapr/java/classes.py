@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from mutemapr.java.inheritance import Inheritance
 from mutemapr.java.laziness import lazy
+from mutemapr.java.lombok import generated_members
 from mutemapr.java.naming import (
     Names,
     TypeParameters,
@@ -109,7 +110,9 @@ class ClassSymbol:
 
     @lazy
     def members(self) -> list[Node]:
-        return members_of(self.node)
+        declared = members_of(self.node)
+        is_processed = self.unit.imports_lombok and self.node.type in CLASSES
+        return declared + generated_members(self.node, declared) if is_processed else declared
 
     @lazy
     def nested(self) -> dict[str, ClassSymbol]:

@@ -67,6 +67,10 @@ class Unit:
     def unit(self) -> Unit:
         return self
 
+    @lazy
+    def imports_lombok(self) -> bool:
+        return any(name.partition(".")[0] == "lombok" for name in (*self.imports.values(), *self.on_demand))
+
     def qualified(self, simple_name: str) -> str:
         return f"{self.package}.{simple_name}" if self.package else simple_name
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mutemapr.errors import UserError
 from mutemapr.jvm.jdk import Jdk
-from mutemapr.jvm.worker import QUICK_START, Message, Worker, WorkerLostError, worker_jar
+from mutemapr.jvm.worker import QUICK_START, Message, Worker, WorkerLostError, heap_option, worker_jar
 
 REQUIRED = 0
 
@@ -43,16 +43,29 @@ class Setup:
 
 
 @dataclass(frozen=True)
+class CompiledClass:
+    name: str
+    # None for what an annotation processor wrote.
+    source: str | None
+    # The classes that it names, the JDK's aside.
+    mentions: tuple[str, ...]
+    loads_by_name: bool
+    test_methods: int
+
+
+@dataclass(frozen=True)
 class Compilation:
     errors: tuple[str, ...]
     rejected_parts: frozenset[int]
-    classes: tuple[str, ...]
+    # Only when both kinds of class are written.
+    classes: tuple[CompiledClass, ...]
 
 
 class Compiler:
     """Starts on first use. Threads take turns."""
 
-    def __init__(self, jdk: Jdk, folder: Path, cancel: threading.Event) -> None:
+    def __init__(self, jdk: Jdk, folder: Path, cancel: threading.Event, megabytes: int) -> None:
+        self._megabytes = megabytes
         self._jdk = jdk
         self._cancel = cancel
         self._folder = folder
@@ -82,7 +95,13 @@ class Compiler:
             except WorkerLostError as error:
                 raise UserError(f"The compiler of the JDK in {self._jdk.home} stopped.\n{error}") from error
         errors = tuple(map(_described, reply["errors"]))
-        return Compilation(errors, frozenset(reply["rejectedParts"]), tuple(reply["classes"]))
+        classes = tuple(
+            CompiledClass(
+                c["name"], c.get("source"), tuple(c["mentions"]), c["loadsByName"], c["testMethods"]
+            )
+            for c in reply["classes"]
+        )
+        return Compilation(errors, frozenset(reply["rejectedParts"]), classes)
 
     def close(self) -> None:
         if self._worker:
@@ -95,6 +114,7 @@ class Compiler:
             "-XX:+UseSerialGC",
             "-Xss8m",
             "-Xms256m",
+            heap_option(self._megabytes),
             *(opened * (self._jdk.version > 8)),
         ]
         return [self._jdk.java, *options, "-cp", worker_jar(), "mutemapr.compiler.Compiler"]

@@ -59,9 +59,12 @@ class Mirror:
             destination = self.relocated(real) if entry.is_symlink() else real
             if old and old.is_symlink() and str(target.readlink()) == destination:
                 return False
+            if old and _stamp(old) == _stamp(entry):
+                return False
             remove(target)
-            target.symlink_to(destination)
-            return True
+            with contextlib.suppress(OSError):  # Windows lets few users make links, and then a file is copied
+                target.symlink_to(destination)
+                return True
         if not entry.is_file() or (old and _stamp(old) == _stamp(entry)):
             return False
         remove(target)
@@ -78,6 +81,8 @@ def remove(path: Path) -> None:
                 remove(child)
             path.rmdir()
         else:
+            if os.name == "nt" and not path.is_symlink():  # it keeps a read-only file
+                path.chmod(0o600)
             path.unlink()
 
 

@@ -1,6 +1,6 @@
 """Tests, how to run them, and how they went."""
 
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from mutemapr.jvm.worker import Message
 
 Probes = NDArray[np.int32]
+# A module, and a class that is handed to its test framework.
+Entry = tuple[str, str]
 
 # The id of a failure outside any test, as in a class's set-up.
 WHOLE_CLASS = ""
@@ -31,6 +33,8 @@ class Group(NamedTuple):
     ids: Sequence[str] | None
     millis: int
     ticks: int = NO_TICK_LIMIT
+    # It runs only while there is time.
+    is_optional: bool = False
 
 
 class Trial(NamedTuple):
@@ -58,6 +62,10 @@ class Outcome:
     ticks: int
     millis: int
     covered: Probes
+    # It tried to open a socket or to start a process.
+    goes_outside: bool
+    # It shares an application context, such as Spring's.
+    uses_context: bool
 
     @property
     def passed(self) -> bool:
@@ -78,7 +86,24 @@ class Outcome:
             message.get("ticks", 0),
             message.get("millis", 0),
             probes_of(message.get("covered", "")),
+            message.get("goesOutside", False),
+            message.get("usesContext", False),
         )
+
+    def written(self) -> Message:
+        """As `read` takes it. Only for one that did not fail."""
+        return {
+            "entry": self.test.entry,
+            "id": self.test.id,
+            "name": self.name,
+            "skipped": self.skipped,
+            "steps": self.steps,
+            "ticks": self.ticks,
+            "millis": self.millis,
+            "covered": b64encode(self.covered.astype("<i4").tobytes()).decode(),
+            "goesOutside": self.goes_outside,
+            "usesContext": self.uses_context,
+        }
 
 
 def probes_of(encoded: str) -> Probes:

@@ -12,11 +12,11 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from mutemapr.errors import UserError
 from mutemapr.jvm.jdk import Jdk, find_jdk
 from mutemapr.jvm.worker import QUICK_START, Worker, WorkerLostError, worker_jar
+from mutemapr.storage import DEFAULT_MEGABYTES, cache_folder, mark_used, trim
 
 VERSION = 1
 
@@ -43,22 +43,27 @@ class Stubs:
             return None
 
 
-def library_sources(classpath: Sequence[Path] = (), java_home: Path | None = None) -> list[Stubs]:
+def library_sources(
+    classpath: Sequence[Path] = (), java_home: Path | None = None, cache_mb: int = DEFAULT_MEGABYTES
+) -> list[Stubs]:
     """The JDK first. An entry that is missing or unreadable has no classes."""
     jdk = find_jdk(java_home)
-    folder = user_cache_path("mutemapr") / f"signatures-{VERSION}"
-    archives = {jdk.home: folder / _archive_name(jdk.home, [jdk.java])}
+    names = {jdk.home: _archive_name(jdk.home, [jdk.java])}
     for entry in classpath:
         with contextlib.suppress(OSError):
             if files := sorted(entry.rglob("*.class")) if entry.is_dir() else [entry]:
-                archives[entry.absolute()] = folder / _archive_name(entry.absolute(), files)
-    if not all(archive.exists() for archive in archives.values()):
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
+                names[entry.absolute()] = _archive_name(entry.absolute(), files)
+    try:
+        folder = cache_folder(f"signatures-{VERSION}")
+        archives = {entry: folder / name for entry, name in names.items()}
+        for archive in archives.values():
+            mark_used(archive)
+        if not all(archive.exists() for archive in archives.values()):
             with FileLock(folder / "lock"):
+                trim(cache_mb)
                 _write(jdk, {entry: file for entry, file in archives.items() if not file.exists()}, folder)
-        except OSError as error:
-            raise UserError(f"Cannot write to the cache in {folder}: {error.strerror}.") from error
+    except OSError as error:
+        raise UserError(f"Cannot write to the cache in {error.filename}: {error.strerror}.") from error
     return [Stubs(archive) for archive in archives.values()]
 
 

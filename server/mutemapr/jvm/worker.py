@@ -21,6 +21,8 @@ Message = dict[str, Any]
 
 # Short runs are over before the optimising compiler or a parallel collector pays off.
 QUICK_START = ("-XX:+IgnoreUnrecognizedVMOptions", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
+# Of the memory of a JVM. The rest is for classes, compiled code and threads.
+HEAP_SHARE = 0.7
 # Tests and JVM agents may write to the same stream as the worker.
 _MARK = b"\x01mutemapr "
 _LONGEST_LINE = 1 << 26
@@ -39,6 +41,11 @@ def worker_jar() -> Path:
     if not jar.is_file():
         raise UserError(f"{jar} is missing. Install MuTemAPR again, with a JDK and Maven on PATH.")
     return jar
+
+
+def heap_option(megabytes: int) -> str:
+    """For a JVM that may take this much in all."""
+    return f"-Xmx{int(HEAP_SHARE * megabytes) + 1}m"
 
 
 class Worker:

@@ -11,7 +11,7 @@ from mutemapr.lsp.declared_tests import declared_tests
 from mutemapr.lsp.documents import Documents
 from mutemapr.lsp.notices import counted
 from mutemapr.project.description import Project
-from mutemapr.repair.result import Repair, Result
+from mutemapr.repair.result import Failure, Repair, Result
 
 # Besides the lines that a verified fix changes.
 _SUSPICIOUS_LINES = 3
@@ -32,9 +32,7 @@ def marks_of(result: Result, documents: Documents) -> dict[tuple[Path, int], Mar
     verified = [fix for fix in result.fixes if fix.verified]
     places = [place for fix in verified for place in _places(fix)]
     places += [(suspect.path, suspect.line) for suspect in result.suspicious[:_SUSPICIOUS_LINES]]
-    links = [
-        link for test in result.failing_tests[:_LINKED_TESTS] if (link := _link(test, result, documents))
-    ]
+    links = [link for each in result.failures[:_LINKED_TESTS] if (link := _link(each, result, documents))]
     failing = counted(len(result.failing_tests), "failing test")
     marks = {}
     for path, line in dict.fromkeys(places):
@@ -70,8 +68,11 @@ def _places(fix: Repair) -> list[tuple[Path, int]]:
     return [(edit.path, edit.line) for edit in fix.edits]
 
 
-def _link(test: str, result: Result, documents: Documents) -> types.DiagnosticRelatedInformation | None:
+def _link(
+    failure: Failure, result: Result, documents: Documents
+) -> types.DiagnosticRelatedInformation | None:
     """Points at the test's method; at its class if the method is inherited."""
+    test = failure.test
     method = match.group() if (match := _TEST_NAME.match(test)) else test
     owner = method.partition("#")[0]
     file = owner.partition("$")[0].replace(".", "/") + ".java"
@@ -80,5 +81,5 @@ def _link(test: str, result: Result, documents: Documents) -> types.DiagnosticRe
             spans = {each.name: (each.start, each.end) for each in declared_tests(document.text.data)}
             start, end = spans.get(method) or spans.get(owner) or document.text.code_on(0)
             location = types.Location(document.uri, document.text.range(start, end))
-            return types.DiagnosticRelatedInformation(location, f"{test} fails")
+            return types.DiagnosticRelatedInformation(location, f"{test} fails: {failure}")
     return None

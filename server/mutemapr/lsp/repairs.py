@@ -49,7 +49,7 @@ class Repairs:
     async def run(self, root: Path, settings: Settings, tests: Sequence[str], report: Report) -> Result:
         project = self._project(root)
         _cancel(project.after_save)
-        return await self._run(project, settings, tuple(tests), report, affected_only=False)
+        return await self._run(project, settings, tuple(tests), report, is_after_save=False)
 
     def run_after_save(self, root: Path, settings: Settings) -> None:
         project = self._project(root)
@@ -88,7 +88,7 @@ class Repairs:
         settings: Settings,
         tests: tuple[str, ...],
         report: Report,
-        affected_only: bool,
+        is_after_save: bool,
     ) -> Result:
         began = time.time()
         unsaved = {
@@ -96,7 +96,13 @@ class Repairs:
             for path, document in self._documents.by_path().items()
             if path.is_relative_to(project.root) and self._documents.is_unsaved(document)
         }
-        request = Request(tests, timeout=settings.timeout, unsaved=unsaved, affected_only=affected_only)
+        request = Request(
+            tests,
+            timeout=settings.timeout,
+            unsaved=unsaved,
+            allows_external=settings.allow_external,
+            is_after_save=is_after_save,
+        )
         job = RepairJob(Setup(project.root, settings.project, settings.model), request)
         _cancel(project.cooling)
         try:
@@ -113,7 +119,7 @@ class Repairs:
         await asyncio.sleep(_SAVE_DELAY)
         async with progress(self._server, "Testing") as report:
             try:
-                await self._run(project, settings, (), report, affected_only=True)
+                await self._run(project, settings, (), report, is_after_save=True)
             except UserError as error:  # half-written code is saved all the time
                 log(self._server, f"No repair after saving. {error}")
 

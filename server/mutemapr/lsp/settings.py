@@ -28,7 +28,9 @@ class Settings:
     project: ProjectOptions = field(default_factory=ProjectOptions)
     ask_build_tool: bool = True
     code_lens: bool = True
-    timeout: float = 120
+    # None leaves it to the team's settings.
+    timeout: float | None = None
+    allow_external: bool = False
     repair_on_save: bool = False
     keep_warm: float = 600
 
@@ -82,6 +84,7 @@ def parse_settings(section: object, folder: Path | None, trusted: bool) -> tuple
         ask_build_tool=read("askBuildTool", "true or false", Settings.ask_build_tool) and trusted,
         code_lens=read("codeLens", "true or false", Settings.code_lens) and trusted,
         timeout=read("repair.timeout", "a positive number", Settings.timeout),
+        allow_external=read("repair.allowExternal", "true or false", Settings.allow_external),
         repair_on_save=read("repair.onSave", "true or false", Settings.repair_on_save) and trusted,
         keep_warm=read("repair.keepWarm", "a positive number", Settings.keep_warm),
     )

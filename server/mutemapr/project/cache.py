@@ -8,19 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from mutemapr.project.assembly import Reading
+from mutemapr.project.tool import Runner
+from mutemapr.storage import cache_folder, mark_used, write_whole
 
 VERSION = 1
 _ENVIRONMENT = ("JAVA_HOME", "MAVEN_ARGS", "MAVEN_OPTS", "GRADLE_OPTS", "GRADLE_USER_HOME")
 _NEVER_INPUTS = {"build", "target", ".gradle", ".kotlin"}
-
-
-def cache_folder() -> Path:
-    folder = user_cache_path("mutemapr") / "builds"
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # a build's properties may hold passwords
-    return folder
 
 
 @dataclass(frozen=True)
@@ -32,7 +27,7 @@ class Entry:
 class AnswerCache:
     def __init__(self, root: Path, tool: str) -> None:
         name = hashlib.sha256(os.fsencode(root)).hexdigest()[:24]
-        self._file = cache_folder() / f"{tool}-{name}.json"
+        self._file = cache_folder("builds") / f"{tool}-{name}.json"
 
     def lock(self) -> FileLock:
         """Two builds at once in one folder would spoil each other's outputs."""
@@ -41,19 +36,17 @@ class AnswerCache:
     def read(self) -> Entry | None:
         try:
             stored = json.loads(self._file.read_bytes())
+            mark_used(self._file)
             return Entry(stored["answer"], stored["fingerprint"]) if stored["version"] == VERSION else None
         except (OSError, ValueError, LookupError, TypeError):
             return None
 
     def write(self, entry: Entry) -> None:
-        draft = self._file.with_suffix(".draft")
-        draft.write_text(
-            json.dumps({"version": VERSION, "answer": entry.answer, "fingerprint": entry.fingerprint})
-        )
-        draft.replace(self._file)
+        stored = {"version": VERSION, "answer": entry.answer, "fingerprint": entry.fingerprint}
+        write_whole(self._file, json.dumps(stored))
 
 
-def fingerprint(reading: Reading, java_home: Path | None) -> str:
+def fingerprint(reading: Reading, runner: Runner) -> str:
     """Covers all but the Java sources, which a repair compiles for itself."""
     modules = reading.project.modules
     sets = [source_set for module in modules for source_set in (module.main, module.test)]
@@ -65,7 +58,8 @@ def fingerprint(reading: Reading, java_home: Path | None) -> str:
     products = {path for s in sets for path in (*s.generated_roots, *s.outputs, *(s.processor_path or ()))}
     products.update(entry for module in modules for entry in module.launch.classpath)
     present = sorted(str(path) for path in products if path.exists())
-    settings = [str(java_home), *(os.environ.get(name) for name in _ENVIRONMENT)]
+    team = runner.settings.arguments, runner.settings.profiles, runner.settings.environment
+    settings = [str(runner.java_home), team, *(os.environ.get(name) for name in _ENVIRONMENT)]
     return hashlib.sha256(json.dumps([stamps, present, settings]).encode()).hexdigest()
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from mutemapr.project.patterns import EVERYTHING, PathFilter
+from mutemapr.project.team import TeamSettings
 
 BuildTool = Literal["maven", "gradle", "plain"]
 
@@ -102,6 +103,15 @@ class Project:
     modules: tuple[Module, ...]
     # The JDK that the build runs its tests on; None if it does not say.
     java_home: Path | None = None
+    settings: TeamSettings = field(default_factory=TeamSettings)
+
+    def may_edit(self, file: Path) -> bool:
+        if not file.is_relative_to(self.root):
+            return True
+        # A pattern that names a folder covers all that is in it.
+        patterns = [each.removeprefix("./").strip("/") for each in self.settings.never_edit]
+        forbidden = PathFilter(excludes=(*patterns, *(f"{each}/" for each in patterns)))
+        return forbidden.admits(file.relative_to(self.root).as_posix())
 
     def module_of(self, file: Path) -> Module | None:
         return next((m for m in self.modules if m.main.holds(file) or m.test.holds(file)), None)

@@ -7,11 +7,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from mutemapr.errors import UserError
 from mutemapr.project.arguments import compiler_arguments, jvm_arguments, release_in
 from mutemapr.project.assembly import Reading, assemble, paths
 from mutemapr.project.description import Launch, Module, SourceSet
 from mutemapr.project.patterns import PathFilter
 from mutemapr.project.root import GRADLE_SCRIPTS
+from mutemapr.project.team import FILE
 from mutemapr.project.tool import Runner
 
 _OPTIONS = (
@@ -32,6 +34,8 @@ _Jars = Mapping[Path, tuple[Path, ...]]
 
 
 def ask(runner: Runner) -> str:
+    if runner.settings.profiles:
+        raise UserError(f"Gradle has no profiles. In {FILE}, give its properties under build.arguments.")
     gradle = runner.command("Gradle", "gradle", "gradlew")
     script = Path(__file__).with_name("describe.gradle")
     parent = f"-Dmutemapr.parent={os.getpid()}"

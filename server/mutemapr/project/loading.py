@@ -12,9 +12,12 @@ from filelock import Timeout
 from mutemapr.errors import UserError
 from mutemapr.project import gradle, maven
 from mutemapr.project.cache import AnswerCache, Entry, fingerprint
-from mutemapr.project.description import Project, ProjectOptions
+from mutemapr.project.description import Launch, Project, ProjectOptions
+from mutemapr.project.patterns import PathFilter
 from mutemapr.project.plain import plain_project
 from mutemapr.project.root import find_root, tool_of
+from mutemapr.project.surefire import filters_of
+from mutemapr.project.team import TeamSettings, read_team_settings
 from mutemapr.project.tool import Runner
 
 _TOOLS = {"maven": (maven.ask, maven.read), "gradle": (gradle.ask, gradle.read)}
@@ -31,12 +34,14 @@ def load_project(
     if not folder.is_dir():
         raise UserError(f"{root} is not a folder. Name the folder of the project.")
     top = None if options.is_plain else find_root(folder)
+    settings = read_team_settings(top or folder)
     if top is None:
         project = plain_project(folder, options)
     else:
         java_home = options.java_home.resolve() if options.java_home else None
-        project = _narrowed(_built(Runner(top, java_home, cancel), progress), folder)
-    return _with_encoding(project, options.encoding)
+        project = _narrowed(_built(Runner(top, java_home, cancel, settings), progress), folder)
+    modules = tuple(replace(each, launch=_for_team(each.launch, settings)) for each in project.modules)
+    return _with_encoding(replace(project, modules=modules, settings=settings), options.encoding)
 
 
 def cached_project(root: Path) -> Project | None:
@@ -67,7 +72,7 @@ def _built(runner: Runner, progress: Callable[[str], None]) -> Project:
     try:
         if entry := cache.read():
             reading = read(runner.root, entry.answer)
-            if entry.fingerprint == fingerprint(reading, runner.java_home):
+            if entry.fingerprint == fingerprint(reading, runner):
                 return reading.project
         progress(f"Asking {tool.capitalize()} about the project")
         answer = ask(runner)
@@ -77,7 +82,7 @@ def _built(runner: Runner, progress: Callable[[str], None]) -> Project:
                 f"The {tool.capitalize()} build in {runner.root} compiles no Java for the JVM. Run this in a "
                 "Java project, or name its parts with --classpath, --source-dir and --test-dir."
             )
-        cache.write(Entry(answer, fingerprint(reading, runner.java_home)))
+        cache.write(Entry(answer, fingerprint(reading, runner)))
         return reading.project
     finally:
         lock.release()
@@ -91,6 +96,17 @@ def _narrowed(project: Project, folder: Path) -> Project:
     while missing := {name for m in project.modules if m.name in needed for name in m.dependencies} - needed:
         needed |= missing
     return replace(project, modules=tuple(module for module in project.modules if module.name in needed))
+
+
+def _for_team(launch: Launch, settings: TeamSettings) -> Launch:
+    classes, methods = filters_of(settings.include, settings.exclude)
+    own = launch.method_filter
+    return replace(
+        launch,
+        environment=settings.environment | launch.environment,
+        class_filters=(*launch.class_filters, classes),
+        method_filter=PathFilter(methods.includes or own.includes, own.excludes + methods.excludes),
+    )
 
 
 def _with_encoding(project: Project, encoding: str | None) -> Project:

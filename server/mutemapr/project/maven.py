@@ -36,6 +36,7 @@ def ask(runner: Runner) -> str:
         "--batch-mode",
         "--no-snapshot-updates",
         *(f"-D{key}={value}" for key, value in properties.items()),
+        *([f"-P{','.join(runner.settings.profiles)}"] if runner.settings.profiles else []),
     ]
     return runner.answer("Maven", "mvn test -DskipTests", [*maven, *options, "test"])
 

@@ -9,16 +9,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mutemapr.errors import UserError
-from mutemapr.project.cache import cache_folder
 from mutemapr.project.failure import build_failure
 from mutemapr.project.tool import Runner
+from mutemapr.storage import cache_folder
 
 _SOURCE = Path(__file__).with_name("MavenProbe.java")
 
 
 def probe_folder(runner: Runner, maven: Sequence[str]) -> Path:
     """A class path entry for `-Dmaven.ext.class.path`."""
-    folder = cache_folder() / f"probe-{hashlib.sha256(_SOURCE.read_bytes()).hexdigest()[:24]}"
+    folder = cache_folder("builds") / f"probe-{hashlib.sha256(_SOURCE.read_bytes()).hexdigest()[:24]}"
     if not folder.is_dir():
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             draft = Path(scratch, "probe")

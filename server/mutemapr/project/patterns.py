@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from mutemapr.errors import UserError
+
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -25,7 +27,10 @@ EVERYTHING = PathFilter()
 @cache
 def regex_of(pattern: str) -> re.Pattern[str]:
     if pattern.startswith("%regex[") and pattern.endswith("]"):
-        return re.compile(pattern.removeprefix("%regex[").removesuffix("]"))
+        try:
+            return re.compile(pattern.removeprefix("%regex[").removesuffix("]"))
+        except re.error as error:
+            raise UserError(f"The pattern {pattern} is no regular expression: {error}.") from error
     if pattern.endswith("/"):
         pattern += "**"
     parts = re.split(r"(\*\*/|\*\*|\*|\?)", pattern)

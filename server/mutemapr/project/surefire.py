@@ -3,7 +3,7 @@
 import codecs
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mutemapr.project.arguments import jvm_arguments
@@ -19,7 +19,7 @@ _BOM = codecs.BOM_UTF8.decode("latin-1")
 
 def launch_of(step: Step, classpath: tuple[Path, ...], user_properties: dict[str, str]) -> Launch:
     working_folder = (step.folder / step.text("workingDirectory")).resolve()
-    includes, excludes = _patterns(step)
+    classes, methods = filters_of(*_patterns(step))
     assertions = ["-ea"] if step.text("enableAssertions") != "false" else []
     return Launch(
         working_folder=working_folder,
@@ -36,18 +36,25 @@ def launch_of(step: Step, classpath: tuple[Path, ...], user_properties: dict[str
             **user_properties,
         },
         environment=step.mapping("environmentVariables"),
-        class_filters=(
-            PathFilter(
-                tuple(_class_pattern(name) for name, _ in includes),
-                tuple(_class_pattern(name) for name, methods in excludes if not methods),
-            ),
+        class_filters=(classes,),
+        method_filter=methods,
+        included_tags=_tags(step.text("groups")),
+        excluded_tags=_tags(step.text("excludedGroups")),
+    )
+
+
+def filters_of(included: Sequence[str], excluded: Sequence[str]) -> tuple[PathFilter, PathFilter]:
+    """For classes and for methods, from patterns as -Dtest takes them."""
+    includes, excludes = list(map(_split, included)), list(map(_split, excluded))
+    return (
+        PathFilter(
+            tuple(_class_pattern(name) for name, _ in includes),
+            tuple(_class_pattern(name) for name, methods in excludes if not methods),
         ),
-        method_filter=PathFilter(
+        PathFilter(
             _method_patterns(includes) if any(methods for _, methods in includes) else (),
             _method_patterns([(name, methods) for name, methods in excludes if methods]),
         ),
-        included_tags=_tags(step.text("groups")),
-        excluded_tags=_tags(step.text("excludedGroups")),
     )
 
 
@@ -59,13 +66,13 @@ def _arg_line(step: Step) -> list[str]:
     return list(words)
 
 
-def _patterns(step: Step) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
-    """Includes and excludes, each a pattern for classes and one for methods."""
+def _patterns(step: Step) -> tuple[list[str], list[str]]:
+    """Includes and excludes."""
     includes = list(_listed(step, "test")) or list(_listed(step, "includes"))
     excludes = [] if step.text("test") else list(_listed(step, "excludes")) or _DEFAULT_EXCLUDES
     excludes = excludes + [pattern[1:] for pattern in includes if pattern.startswith("!")]
     includes = [pattern for pattern in includes if not pattern.startswith("!")] or _DEFAULT_INCLUDES
-    return list(map(_split, includes)), list(map(_split, excludes))
+    return includes, excludes
 
 
 def _split(pattern: str) -> tuple[str, str]:

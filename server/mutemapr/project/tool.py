@@ -2,11 +2,12 @@
 
 import contextlib
 import os
+import platform
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
 
@@ -14,6 +15,7 @@ import psutil
 
 from mutemapr.errors import UserError
 from mutemapr.project.failure import build_failure
+from mutemapr.project.team import TeamSettings
 
 # One build is over before the optimising compiler pays off. Its frames are the smaller ones, so without it
 # javac needs more stack for a long chain of calls.
@@ -31,12 +33,14 @@ class Runner:
     root: Path
     java_home: Path | None = None
     cancel: Event | None = None
+    settings: TeamSettings = field(default_factory=TeamSettings)
 
     def command(self, title: str, program: str, wrapper: str) -> list[str]:
         """The project's wrapper if it has one, else the installed program."""
-        if os.name == "nt":
-            if script := shutil.which(self.root / wrapper):
-                return [script]
+        if platform.system() == "Windows":
+            for script in (self.root / f"{wrapper}.cmd", self.root / f"{wrapper}.bat"):
+                if script.is_file():
+                    return [str(script)]
         elif (self.root / wrapper).is_file():
             # Archives lose the executable bit.
             return [*([] if os.access(self.root / wrapper, os.X_OK) else ["sh"]), str(self.root / wrapper)]
@@ -48,8 +52,11 @@ class Runner:
         )
 
     def run(self, command: Sequence[str]) -> Outcome:
-        environment = os.environ | ({"JAVA_HOME": str(self.java_home)} if self.java_home else {})
-        environment["JAVA_TOOL_OPTIONS"] = f"{_QUICK_START} {os.environ.get('JAVA_TOOL_OPTIONS', '')}".strip()
+        environment = os.environ | self.settings.environment
+        environment |= {"JAVA_HOME": str(self.java_home)} if self.java_home else {}
+        environment["JAVA_TOOL_OPTIONS"] = (
+            f"{_QUICK_START} {environment.get('JAVA_TOOL_OPTIONS', '')}".strip()
+        )
         # A file, because a pipe would stay open for as long as any daemon that the build starts.
         with tempfile.TemporaryFile("w+", errors="replace") as log:
             try:
@@ -70,7 +77,7 @@ class Runner:
         with tempfile.TemporaryDirectory() as scratch:
             file = Path(scratch, "answer.jsonl")
             file.touch()
-            outcome = self.run([*command, f"-Dmutemapr.answer={file}"])
+            outcome = self.run([*command, *self.settings.arguments, f"-Dmutemapr.answer={file}"])
             if not outcome.succeeded:
                 raise build_failure(title, retry, outcome.output)
             return file.read_text("utf-8")

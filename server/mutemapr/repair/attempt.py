@@ -13,6 +13,7 @@ from mutemapr.repair.request import Request
 from mutemapr.repair.result import Repair, Stats
 from mutemapr.repair.search import Search
 from mutemapr.repair.shortlist import Shortlist
+from mutemapr.repair.suspicion import RANKED_DOWN
 
 # After the first fix it goes on for as long again, within these bounds, in case a likelier one follows.
 _LEAST_EXTRA_SECONDS = 2
@@ -32,27 +33,29 @@ def attempt(
     on_first_fix: Callable[[Repair], None],
     cancel: Event,
 ) -> None:
-    began = reported = time.monotonic()
+    def clock() -> float:
+        """It stands still while further tests have their first run."""
+        return time.monotonic() - shortlist.confirmer.seconds_catching_up
+
+    assert request.timeout is not None
+    began = reported = clock()
     deadline = began + request.timeout
-    first_fix, tried = None, 0
+    first_fix = None
     with suppress(StoppedError), rare_collections():
         for verdict in search.verdicts():
-            now = time.monotonic()
+            now = clock()
             if verdict:
                 stats.candidates += 1
                 stats.compiled += verdict.kind != Kind.UNCOMPILABLE
                 shortlist.hear(verdict)
-            if first_fix is None and len(shortlist) > tried:
-                tried += 1
+            if first_fix is None and shortlist.has_untried:
                 progress("Confirming a fix")
                 if first_fix := shortlist.confirm_next(crew.spare):
                     on_first_fix(first_fix)
                     extra = min(max(now - began, _LEAST_EXTRA_SECONDS), _MOST_EXTRA_SECONDS)
-                    extra *= (
-                        _EXTRA_FOR_A_DOUBTFUL_FIX if first_fix.warnings or len(first_fix.edits) > 1 else 1
-                    )
-                    deadline = time.monotonic() + min(deadline - now, extra)
-            if cancel.is_set() or time.monotonic() > deadline:
+                    is_doubtful = len(first_fix.edits) > 1 or not RANKED_DOWN.isdisjoint(first_fix.warnings)
+                    deadline = clock() + min(deadline - now, extra * _EXTRA_FOR_A_DOUBTFUL_FIX**is_doubtful)
+            if cancel.is_set() or clock() > deadline:
                 break
             if now - reported > _SECONDS_BETWEEN_REPORTS:
                 reported = now

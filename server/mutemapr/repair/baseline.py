@@ -1,14 +1,14 @@
-"""The first test run: which tests fail, which of those are to be fixed, and what each test covers."""
+"""How the tests go on the unchanged code: which fail, which are to be fixed, and what each covers."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count, groupby
+from itertools import groupby
 
 import numpy as np
 
-from mutemapr.errors import UserError
 from mutemapr.jvm.outcome import NO_TICK_LIMIT, WHOLE_CLASS, Group, Outcome, Test
 from mutemapr.jvm.runner import Survey
 from mutemapr.project.description import Module
@@ -19,7 +19,7 @@ from mutemapr.repair.targets import targeted
 # For a test that has run away once already. A tick is a call or a round of a loop.
 _TICKS_AFTER_RUNAWAY = 2_000_000
 _RERUNS = 4
-_MILLIS_FOR_RERUNS = 1000
+_SECONDS_FOR_RERUNS = 3
 
 
 @dataclass
@@ -27,45 +27,38 @@ class Baseline:
     build: Build
     # How long one test may run.
     limit_millis: int
-    outcomes: dict[Test, Outcome]
-    covered_by_initialisers: set[int]
+    # Whether candidates may meet the tests that open sockets or start processes.
+    allows_external: bool
+    # These two are replaced, never changed, since other threads read them.
+    outcomes: dict[Test, Outcome] = field(default_factory=dict)
+    covered_by_initialisers: set[int] = field(default_factory=set)
     # The failures to fix.
     targets: dict[Test, Outcome] = field(default_factory=dict)
     flaky: dict[Test, Outcome] = field(default_factory=dict)
 
     @property
     def passing(self) -> list[Outcome]:
-        return [each for test, each in self.outcomes.items() if each.passed and test not in self.flaky]
+        usable = filter(self.is_usable, self.outcomes.values())
+        return [each for each in usable if each.passed and each.test not in self.flaky]
 
+    @property
+    def has_contexts(self) -> bool:
+        """Then a candidate that changes an initialiser costs the start of a new one."""
+        return any(each.uses_context for each in self.targets.values())
 
-def first_run(
-    build: Build, crew: Crew, limit_millis: int, kept: Survey, progress: Callable[[str], None]
-) -> Baseline:
-    """Runs every test class but those whose outcomes are `kept` from an earlier run."""
-    counter = count(1)
-    known = {outcome.test[:2] for outcome in kept.outcomes}
+    def is_usable(self, outcome: Outcome) -> bool:
+        return self.allows_external or not outcome.goes_outside
 
-    def run(module: Module, station: Station) -> Survey:
-        entries = [name for name in build.test_classes(module) if (module.name, name) not in known]
-        groups = [Group(entry, None, limit_millis) for entry in entries]
-        probes = max(1, build.program.probe_count)
-        return station.fresh_run(
-            build, module, groups, (), probes, lambda _: progress(f"Ran {next(counter)} tests")
-        )
-
-    progress("Running the tests")
-    jobs = [crew.submit(partial(run, module)) for module in build.program.project.modules]
-    surveys = [kept, *(job.result() for job in jobs)]
-    outcomes = merged(outcome for survey in surveys for outcome in survey.outcomes)
-    if all(outcome.skipped for outcome in outcomes.values()):
-        raise UserError(_why_no_tests(build))
-    early = set[int]().union(*(survey.covered_by_initialisers for survey in surveys))
-    return Baseline(build, limit_millis, _without_repeats(outcomes), early)
+    def take(self, survey: Survey) -> None:
+        self.outcomes = _without_repeats(merged(survey.outcomes))
+        self.covered_by_initialisers = survey.covered_by_initialisers
 
 
 def choose_targets(baseline: Baseline, patterns: Sequence[str], crew: Crew) -> None:
     """Runs the failures again, by themselves, and sets aside those that then pass."""
-    failing = [each for each in targeted(patterns, list(baseline.outcomes.values())) if each.failure]
+    named = targeted(patterns, list(baseline.outcomes.values()))
+    usable = (each for each in named if baseline.is_usable(each) and each.test not in baseline.flaky)
+    failing = [each for each in usable if each.failure]
     jobs: list[Future[list[Outcome]]] = []
     for module in baseline.build.program.project.modules:
         if own := [each for each in failing if each.test.module == module.name]:
@@ -94,6 +87,7 @@ def merged(outcomes: Iterable[Outcome]) -> dict[Test, Outcome]:
                 covered=np.union1d(earlier.covered, outcome.covered),
                 ticks=max(earlier.ticks, outcome.ticks),
                 millis=max(earlier.millis, outcome.millis),
+                goes_outside=earlier.goes_outside or outcome.goes_outside,
             )
         found[outcome.test] = outcome
     return found
@@ -152,10 +146,11 @@ def _rerun_warm(
     ]
     runner = station.warm_runner(baseline.build, module.name)
     outcomes: list[Outcome] = []
+    began = time.monotonic()
     for _ in range(_RERUNS):
         survey = runner.survey(groups, layers=(), probes=max(1, baseline.build.program.probe_count))
         outcomes += merged(survey.outcomes).values()
-        if sum(outcome.millis for outcome in outcomes) > _MILLIS_FOR_RERUNS:
+        if time.monotonic() - began > _SECONDS_FOR_RERUNS:
             break
     return outcomes
 
@@ -166,22 +161,5 @@ def _rerun_plain(
     """In case the probes are to blame."""
     quick = (each for each in failing if not each.ran_away)
     groups = groups_of(quick, lambda _: (baseline.limit_millis, NO_TICK_LIMIT))
-    return list(merged(station.fresh_run(baseline.build, module, groups).outcomes).values())
-
-
-def _why_no_tests(build: Build) -> str:
-    modules = build.program.project.modules
-    roots = ", ".join(str(root) for module in modules for root in module.test.roots[:1]) or "this project"
-    jars = " ".join(entry.name for module in modules for entry in module.launch.classpath)
-    if not any(file.unit.is_test for file in build.program.files.values()):
-        return f"There are no tests in {roots}. Write one that fails because of the bug, and run this again."
-    if not any(build.test_classes(module) for module in modules):
-        return (
-            f"The build's filters admit none of the classes in {roots}. Name a test class such as CartTest."
-        )
-    if "junit-jupiter-api" in jars and not ("junit-platform-launcher" in jars and "jupiter-engine" in jars):
-        return "The tests need junit-jupiter-engine and junit-platform-launcher. Add them to the class path."
-    return (
-        f"No test ran in {roots}: none is marked as a test of JUnit or TestNG, or all are disabled or "
-        "filtered out. Check that the build runs them."
-    )
+    with station.fresh_runner(baseline.build, module, "plain") as runner:
+        return list(merged(runner.survey(groups).outcomes).values())

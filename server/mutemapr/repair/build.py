@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from mutemapr.errors import UserError
-from mutemapr.jvm.compiler import Compiler, Piece, Setup, Source
+from mutemapr.jvm.compiler import CompiledClass, Compiler, Piece, Setup, Source
 from mutemapr.jvm.mirror import remove
 from mutemapr.jvm.worker import worker_jar
 from mutemapr.project.description import Module
@@ -29,7 +29,7 @@ class _Output:
     # Of all that went into it.
     digest: str
     folder: Path
-    classes: tuple[str, ...]
+    classes: tuple[CompiledClass, ...]
 
 
 class Build:
@@ -58,8 +58,14 @@ class Build:
                 reusable[digest] = self._compile(unit, sources, digest, compiler, scratch)
             self._outputs[unit] = reusable[digest]
 
+    def classes(self, unit: Unit) -> tuple[CompiledClass, ...]:
+        return self._outputs[unit].classes
+
+    def class_file(self, unit: Unit, name: str) -> Path:
+        return self._outputs[unit].folder / "plain" / f"{name.replace('.', '/')}.class"
+
     def test_classes(self, module: Module) -> list[str]:
-        classes = self._outputs[self._unit(module, is_test=True)].classes
+        classes = sorted(each.name for each in self.classes(self._unit(module, is_test=True)))
         chosen = [name for name in classes if module.launch.runs_class(name)]
         # A framework finds the inner classes of a test class by itself, but not always the static ones.
         return [name for name in chosen if not name.rpartition("$")[2][:1].isdigit()]

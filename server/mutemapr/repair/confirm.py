@@ -1,17 +1,20 @@
 """The last word on a candidate: javac compiles its real text, and a fresh JVM tests it without probes."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from mutemapr.jvm.mirror import remove
-from mutemapr.jvm.outcome import Group, Outcome, Test
-from mutemapr.repair.baseline import Baseline, merged, passes
+from mutemapr.jvm.outcome import Entry, Group, Outcome, Test
+from mutemapr.repair.baseline import merged, passes
 from mutemapr.repair.build import Build, CompileError
 from mutemapr.repair.candidate import Candidate
-from mutemapr.repair.coverage import Coverage, reach_of
+from mutemapr.repair.coverage import reach_of
 from mutemapr.repair.crew import Station
-from mutemapr.repair.layers import changed_fields, compile_alone
+from mutemapr.repair.judge import Failures, Judge, Kind
+from mutemapr.repair.layers import changed_fields, compile_alone, users_of_fields
+from mutemapr.repair.suite import Suite
 
 # A suite this quick is run whole, whatever was asked for.
 _MILLIS_OF_QUICK_SUITE = 2000
@@ -20,16 +23,31 @@ _MILLIS_OF_QUICK_SUITE = 2000
 @dataclass(frozen=True)
 class Confirmation:
     tests_passed: int
+    tests_not_run: int
     turned_green: list[Outcome]
     still_failing: list[Outcome]
 
 
 class Confirmer:
-    def __init__(self, baseline: Baseline, passing: Coverage, whole_suite: bool) -> None:
-        self._baseline = baseline
-        self._passing = passing
-        is_quick = sum(each.millis for each in passing.tests) < _MILLIS_OF_QUICK_SUITE
-        self._whole_suite = whole_suite or is_quick
+    def __init__(self, suite: Suite, judge: Judge, whole_suite: bool) -> None:
+        self._suite, self._baseline, self._judge = suite, suite.baseline, judge
+        self._whole_suite = whole_suite
+        self.seconds_catching_up = 0.0
+
+    def catch_up(self, candidates: Sequence[Candidate], station: Station) -> bool:
+        """Comes before `confirm`, while no other thread confirms. Whether the judge knows more tests now."""
+        files = {file for each in candidates for file in self._files(each)}
+        began = time.monotonic()
+        has_run = bool(candidates) and self._suite.catch_up(None if self._whole_suite else files, station)
+        if has_run:
+            self._judge.learn_new_tests()
+        self.seconds_catching_up += time.monotonic() - began
+        return has_run
+
+    def survivors(self, candidates: Sequence[Candidate], station: Station) -> list[Candidate]:
+        """Those that still pass in a warm JVM, which is far cheaper than a confirmation that fails."""
+        verdicts = self._judge.verdicts(station, candidates, Failures(self._baseline.targets))
+        return [each.candidate for each in verdicts if each.kind == Kind.PASSES]
 
     def confirm(self, candidate: Candidate, station: Station) -> Confirmation | None:
         """None if it does not compile, or breaks a test."""
@@ -52,19 +70,27 @@ class Confirmer:
             if each.failure and t[:2] in targeted and (t.module, t.id) not in known
         ]
         passed = {(test.module, test.id) for test, each in outcomes.items() if each.passed}
-        return Confirmation(len(passed), green, failing)
+        ran = {(test.module, test.id) for test in outcomes}
+        not_run = len(known - ran) + self._suite.dependencies.count_tests(self._suite.unknown)
+        return Confirmation(len(passed), not_run, green, failing)
 
-    def _classes(self, candidate: Candidate) -> set[tuple[str, str]]:
-        """The module and entry class of each test that runs any line of a changed file."""
-        baseline = self._baseline
-        if self._whole_suite or reach_of(candidate, baseline) is None:
-            tests = self._passing.tests
-        else:
-            tests = self._passing.through(tuple(file.probes() for file in candidate.splices))
-        return {each.test[:2] for each in (*tests, *baseline.targets.values())}
+    def _files(self, candidate: Candidate) -> list[str]:
+        files = [*candidate.splices, *users_of_fields(self._baseline.build, candidate)]
+        return [str(file.path) for file in files]
+
+    def _classes(self, candidate: Candidate) -> set[Entry]:
+        """Those of the tests that run any line of a changed file, or may rest on one that ran before them."""
+        baseline, passing = self._baseline, self._judge.passing
+        classes = {each.test[:2] for each in passing.tests}
+        if not self._whole_suite and sum(each.millis for each in passing.tests) >= _MILLIS_OF_QUICK_SUITE:
+            covering = passing.through(tuple(file.probes() for file in candidate.splices))
+            is_early = reach_of(candidate, baseline) is None
+            resting = self._suite.dependencies.affected(classes, self._files(candidate)) if is_early else []
+            classes = {*resting, *(each.test[:2] for each in covering)}
+        return classes | {test[:2] for test in baseline.targets}
 
     def _are_flaky(
-        self, broken: Sequence[Outcome], candidate: Candidate, classes: set[tuple[str, str]], station: Station
+        self, broken: Sequence[Outcome], candidate: Candidate, classes: set[Entry], station: Station
     ) -> bool:
         """Whether each of them also fails without the candidate, or passes with it the second time."""
         again = self._run_changed(candidate, classes, station) or {}
@@ -76,7 +102,7 @@ class Confirmer:
         return True
 
     def _run_changed(
-        self, candidate: Candidate, classes: set[tuple[str, str]], station: Station
+        self, candidate: Candidate, classes: set[Entry], station: Station
     ) -> dict[Test, Outcome] | None:
         build = self._baseline.build
         if changed_fields(candidate):  # other classes may hold a copy of a constant
@@ -97,12 +123,25 @@ class Confirmer:
             remove(layer)
 
     def _run(
-        self, build: Build, front: Sequence[Path], classes: set[tuple[str, str]], station: Station
+        self, build: Build, front: Sequence[Path], classes: set[Entry], station: Station
     ) -> dict[Test, Outcome]:
         """In the order of the first run, since tests may depend on it."""
         outcomes: list[Outcome] = []
         for module in build.program.project.modules:
-            entries = [name for name in build.test_classes(module) if (module.name, name) in classes]
-            groups = [Group(entry, None, self._baseline.limit_millis) for entry in entries]
-            outcomes += station.fresh_run(build, module, groups, front).outcomes
+            entries = ((module.name, name) for name in build.test_classes(module))
+            if groups := list(self._groups(each for each in entries if each in classes)):
+                with station.fresh_runner(build, module, "plain", front) as runner:
+                    outcomes += runner.survey(groups).outcomes
         return merged(outcomes)
+
+    def _groups(self, entries: Iterable[Entry]) -> Iterator[Group]:
+        """Whole classes, less any tests that candidates must not meet."""
+        baseline = self._baseline
+        restricted = {test[:2] for test, each in baseline.outcomes.items() if not baseline.is_usable(each)}
+        for entry in entries:
+            if entry not in restricted:
+                yield Group(entry[1], None, baseline.limit_millis)
+                continue
+            own = (each for test, each in baseline.outcomes.items() if test[:2] == entry)
+            if ids := [each.test.id for each in own if baseline.is_usable(each) and not each.is_container]:
+                yield Group(entry[1], ids, baseline.limit_millis)

@@ -1,24 +1,24 @@
 """The threads and JVMs that compile and test, one station for each core."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from queue import LifoQueue
 from threading import Event
 from typing import Any, TypeVar
 
 from mutemapr.jvm.compiler import Compiler
+from mutemapr.jvm.door import Door
 from mutemapr.jvm.jdk import Jdk
 from mutemapr.jvm.mirror import Mirror
-from mutemapr.jvm.outcome import Group, Outcome
-from mutemapr.jvm.runner import Runner, Survey
+from mutemapr.jvm.runner import Conditions, Runner
 from mutemapr.project.description import Module
-from mutemapr.repair.build import Build
+from mutemapr.repair.build import Build, Flavour
+from mutemapr.repair.memory import STATIONS_PER_COMPILER, Budget
 from mutemapr.repair.scratch import Scratch
 
 T = TypeVar("T")
-
-_STATIONS_PER_COMPILER = 3
 
 
 class _Either(Event):
@@ -35,39 +35,36 @@ class _Either(Event):
 class Station:
     """Its own copy of the project and its own test JVMs. One thread uses it at a time."""
 
-    def __init__(self, jdk: Jdk, compiler: Compiler, scratch: Scratch, stop: Event) -> None:
+    def __init__(self, conditions: Conditions, compiler: Compiler, scratch: Scratch, budget: Budget) -> None:
         self.compiler = compiler
         self.scratch = scratch
-        self._jdk = jdk
-        self._stop = stop
+        self._conditions = conditions
+        self._budget = budget
         self._mirrors: dict[Path, Mirror] = {}
+        # By module, the one used last at the end.
         self._runners: dict[str, Runner] = {}
 
     def warm_runner(self, build: Build, module_name: str) -> Runner:
-        if module_name not in self._runners:
+        runner = self._runners.pop(module_name, None)
+        if runner is None:
+            self._make_room()
             module = next(each for each in build.program.project.modules if each.name == module_name)
             classpath = build.launch_classpath(module, "probed")
             mirror = self._mirror(build, module)
-            self._runners[module_name] = Runner(
-                self._jdk, module, classpath, mirror, self._stop, is_fast=True
-            )
-        return self._runners[module_name]
+            runner = Runner(self._conditions, module, classpath, mirror, self._budget.warm_jvm, is_fast=True)
+        self._runners[module_name] = runner
+        return runner
 
-    def fresh_run(
-        self,
-        build: Build,
-        module: Module,
-        groups: Sequence[Group],
-        front: Sequence[Path] = (),
-        probes: int = 0,
-        watch: Callable[[Outcome], None] = lambda outcome: None,
-    ) -> Survey:
-        """In a new JVM, set up as the build's. Without probes, the classes are as javac made them."""
-        classpath = [*front, *build.launch_classpath(module, "probed" if probes else "plain")]
+    @contextmanager
+    def fresh_runner(
+        self, build: Build, module: Module, flavour: Flavour, front: Sequence[Path] = ()
+    ) -> Iterator[Runner]:
+        """A new JVM, set up as the build's."""
+        classpath = [*front, *build.launch_classpath(module, flavour)]
         mirror = self._mirror(build, module)
-        runner = Runner(self._jdk, module, classpath, mirror, self._stop, is_fast=False)
+        runner = Runner(self._conditions, module, classpath, mirror, self._make_room(), is_fast=False)
         try:
-            return runner.survey(groups, probes=probes, watch=watch)
+            yield runner
         finally:
             runner.close()
             mirror.refresh()
@@ -80,6 +77,14 @@ class Station:
         while self._runners:
             self._runners.popitem()[1].close()
 
+    def _make_room(self) -> int:
+        """For one more JVM. Returns the megabytes that are free."""
+        while (
+            free := self._budget.share - len(self._runners) * self._budget.warm_jvm
+        ) < self._budget.warm_jvm:
+            self._runners.pop(next(iter(self._runners))).close()
+        return free
+
     def _mirror(self, build: Build, module: Module) -> Mirror:
         root, folder = build.program.project.root, module.launch.working_folder
         origin = root if folder.is_relative_to(root) or not folder.is_dir() else folder
@@ -90,20 +95,23 @@ class Station:
 
 
 class Crew:
-    def __init__(self, jdk: Jdk, scratch: Scratch, size: int) -> None:
+    def __init__(self, jdk: Jdk, scratch: Scratch, budget: Budget) -> None:
         self.jdk = jdk
-        self.size = size
+        self.size = size = budget.stations
+        self.door = Door()
         self._cancel = _Either()
         self._stop = _Either(self._cancel)
+        conditions = Conditions(jdk, self.door, self._stop)
         self.compilers = [
-            Compiler(jdk, scratch.folder, self._cancel) for _ in range(0, size, _STATIONS_PER_COMPILER)
+            Compiler(jdk, scratch.folder, self._cancel, budget.share)
+            for _ in range(0, size, STATIONS_PER_COMPILER)
         ]
         self.stations = [
-            Station(jdk, self.compilers[index // _STATIONS_PER_COMPILER], scratch, self._stop)
+            Station(conditions, self.compilers[index // STATIONS_PER_COMPILER], scratch, budget)
             for index in range(size)
         ]
         # For the calling thread, which then need not wait for a job to end.
-        self.spare = Station(jdk, self.compilers[0], scratch, self._stop)
+        self.spare = Station(conditions, self.compilers[0], scratch, budget)
         self._idle: LifoQueue[Station] = LifoQueue()  # the warmest first
         for station in reversed(self.stations):
             self._idle.put(station)

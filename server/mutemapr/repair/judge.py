@@ -88,6 +88,8 @@ class Judge:
         self._build = baseline.build
         self._targets = Coverage(list(baseline.targets.values()))
         self.passing = Coverage(baseline.passing)
+        # The tests in which a candidate was refused a socket or a process.
+        self.stopped: set[str] = set()
         self._kills: dict[Reach, Counter[Outcome]] = {}
         # Whether each passes on the unchanged code when it is run as here, out of its usual company.
         self._is_reliable: dict[Test, bool] = {}
@@ -104,13 +106,17 @@ class Judge:
     ) -> Iterator[Verdict]:
         """One for each candidate, in no fixed order."""
         uncompiled = {id(each): each for each in candidates}
-        for layer in layers_of(self._build, station, candidates):
+        batches = self._by_cost(candidates)
+        for layer in (each for batch in batches for each in layers_of(self._build, station, batch)):
             reaches = {number: reach_of(each, self._baseline) for number, each in layer.candidates.items()}
             samples = {n: failures.sample(reaches[n], lines_of(each)) for n, each in layer.candidates.items()}
             for number, outcomes in self._run(station, [layer.folder], samples, _SAMPLED_FAILURES).items():
                 del uncompiled[id(layer.candidates[number])]
                 yield self._verdict(station, layer, number, reaches[number], outcomes, failures)
         yield from (Verdict(each, Kind.UNCOMPILABLE) for each in uncompiled.values())
+
+    def learn_new_tests(self) -> None:
+        self.passing = Coverage(self._baseline.passing)
 
     def trimmed(self, station: Station, verdict: Verdict, failures: Failures) -> Verdict:
         """A fix without the edits that it does not need."""
@@ -154,6 +160,13 @@ class Judge:
             ticks = max(ticks, self._usual_ticks)
         least = _GENEROUS_TICKS if is_promising and test.failure else _LEAST_TICKS
         return min(_LEAST_MILLIS + 10 * millis, self._baseline.limit_millis), least + 10 * ticks
+
+    def _by_cost(self, candidates: Sequence[Candidate]) -> list[Sequence[Candidate]]:
+        """One that takes part in a context's start makes each candidate of its layer start a new one."""
+        if not self._baseline.has_contexts:
+            return [candidates]
+        early = {id(each) for each in candidates if reach_of(each, self._baseline) is None}
+        return [[each for each in candidates if (id(each) in early) == wanted] for wanted in (False, True)]
 
     def _verdict(
         self,
@@ -211,6 +224,7 @@ class Judge:
             results = station.warm_runner(self._build, module).trials(trials, layers)
             for number, outcomes in zip(own, results, strict=True):
                 found[number] |= merged(_ended(own[number][0]) if outcomes is None else outcomes)
+                self.stopped.update(each.name for each in outcomes or () if each.goes_outside)
         return found
 
 

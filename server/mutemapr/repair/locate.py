@@ -12,11 +12,22 @@ from tree_sitter import Node
 
 from mutemapr.errors import UserError
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import CLASS_BODIES, CLASSES, FIELDS, is_statement, member_of, name_of, text, walk
+from mutemapr.java.syntax import (
+    CLASS_BODIES,
+    CLASSES,
+    FIELDS,
+    is_statement,
+    member_of,
+    name_of,
+    statements,
+    text,
+    walk,
+)
 from mutemapr.jvm.outcome import Outcome
 from mutemapr.repair.baseline import Baseline
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.coverage import Coverage
+from mutemapr.repair.history import History
 from mutemapr.repair.program import Program, SourceFile
 from mutemapr.repair.proposals import Proposals
 from mutemapr.repair.snapshots import Snapshots
@@ -29,6 +40,9 @@ _ON_STACK = 2.0
 _NAMED_BY_TEST = 2.0
 _NEAR_EARLIER_EDIT = 2.0
 _CONSTANT_IN_USE = 0.5
+_RECENTLY_CHANGED = 8.0
+# Its candidates take far longer, so they come later.
+_STARTS_A_CONTEXT = 0.02
 
 
 @dataclass(frozen=True)
@@ -55,7 +69,10 @@ class Locator:
         snapshots: Snapshots,
         proposals: Proposals,
         only_at: Sequence[tuple[SourceFile, int]],
+        history: History,
     ) -> None:
+        self._history = history
+        self._costly = baseline.covered_by_initialisers if baseline.has_contexts else set()
         self._program = baseline.build.program
         self._snapshots = snapshots
         self._proposals = proposals
@@ -80,9 +97,22 @@ class Locator:
         places = [replace(each, weight=each.ochiai**2 * clues.factor(each)) for each in self._at(lines, base)]
         if not self._only_at:
             places += _constants_used_by(places)
+        places = [replace(each, weight=each.weight * self._urgency(each)) for each in places]
         places = self._with_model(sorted(places, key=lambda each: -each.weight))
         total = sum(each.weight for each in places)
         return sorted((replace(each, weight=each.weight / total) for each in places), key=lambda p: -p.weight)
+
+    def _urgency(self, place: Place) -> float:
+        if place.is_edited:
+            return 1.0
+        statement = place.statement
+        inner = next((each for each in statements(statement) if each != statement), None)
+        head = place.file.data[statement.start_byte : inner.start_byte if inner else statement.end_byte]
+        probes = place.file.probes(statement.start_byte, statement.start_byte + len(head.rstrip()))
+        lines = range(place.line, place.line + len(probes))
+        is_recent = not self._history.changed_lines(place.file).isdisjoint(lines)
+        is_costly = not self._costly.isdisjoint(probes) or (bool(self._costly) and statement.type in FIELDS)
+        return (_RECENTLY_CHANGED if is_recent else 1) * (_STARTS_A_CONTEXT if is_costly else 1)
 
     def _at(self, lines: Sequence[tuple[SourceFile, int, float]], base: Candidate) -> list[Place]:
         found: dict[tuple[SourceFile, Node], Place] = {}

@@ -7,12 +7,14 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
+import numpy as np
 from tree_sitter import Node
 
 from mutemapr.errors import UserError
 from mutemapr.java.parsing import ParsedFile, outermost_member
 from mutemapr.java.source import MAX_BYTES
 from mutemapr.java.syntax import CLASSES
+from mutemapr.jvm.outcome import Probes
 from mutemapr.project.description import Module, Project, SourceSet
 
 
@@ -35,6 +37,7 @@ class SourceFile:
     unit: Unit
     # Line n has the probe `first_probe + n`. None for a file that is never edited.
     first_probe: int | None
+    is_unsaved: bool = False
 
     @cached_property
     def data(self) -> bytes:
@@ -78,7 +81,7 @@ class Program:
             for path, text, is_editable in self._read(unit, unsaved):
                 old = earlier.files.get(path) if earlier else None
                 probe = self._first_probe(text, old) if is_editable else None
-                self.files.setdefault(path, SourceFile(path, text, unit, probe))
+                self.files.setdefault(path, SourceFile(path, text, unit, probe, path in unsaved))
         self.editable = sorted(
             (file for file in self.files.values() if file.first_probe is not None),
             key=lambda file: file.first_probe or 0,
@@ -93,6 +96,11 @@ class Program:
         index = bisect_right(self._first_probes, probe) - 1
         return self.editable[index], probe - self._first_probes[index]
 
+    def files_with(self, probes: Probes) -> list[SourceFile]:
+        return [
+            self.editable[at - 1] for at in np.unique(np.searchsorted(self._first_probes, probes, "right"))
+        ]
+
     def _first_probe(self, text: str, old: SourceFile | None) -> int:
         if old and old.text == text and old.first_probe is not None:
             return old.first_probe
@@ -106,6 +114,7 @@ class Program:
         for path in dict.fromkeys([*sources.files(), *new]):
             text, is_exact = (unsaved[path], True) if path in unsaved else _decoded(path, sources.encoding)
             is_editable = not unit.is_test and not any(map(path.is_relative_to, sources.generated_roots))
+            is_editable = is_editable and self.project.may_edit(path)
             if not is_exact:
                 self.notes.append(
                     f"{path} is not valid {sources.encoding}, so it was not edited. "

@@ -1,6 +1,7 @@
 """A result as JSON and as a patch."""
 
 import os
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ def result_json(result: Result) -> dict[str, Any]:
         "schema": SCHEMA,
         "status": result.status,
         "failing_tests": list(result.failing_tests),
+        "failures": [asdict(each) for each in result.failures],
+        "external_tests": list(result.external_tests),
         "flaky_tests": list(result.flaky_tests),
         "suspicious": [
             {"file": relative(each.path, root), "line": each.line, "score": round(each.score, 4)}
@@ -50,7 +53,8 @@ def patch_of(fix: Repair) -> bytes:
 
 
 def relative(path: Path, root: Path) -> str:
-    return Path(os.path.relpath(path, root)).as_posix()
+    is_on_same_drive = path.drive == root.drive
+    return (Path(os.path.relpath(path, root)) if is_on_same_drive else path).as_posix()
 
 
 def _diff(change: FileChange) -> str:
@@ -63,6 +67,7 @@ def _fix_json(fix: Repair, root: Path) -> dict[str, Any]:
         "score": float(f"{fix.score:.3g}"),
         "verified": fix.verified,
         "tests_run": fix.tests_run,
+        "tests_not_run": fix.tests_not_run,
         "turned_green": list(fix.turned_green),
         "still_failing": list(fix.still_failing),
         "warnings": list(fix.warnings),

@@ -12,12 +12,16 @@ class Request:
     tests: tuple[str, ...] = ()
     # Files and lines. Only these statements are edited.
     at: tuple[tuple[Path, int], ...] = ()
-    timeout: float = 120
+    # None leaves it to the team's settings.
+    timeout: float | None = None
     verify: Literal["affected", "full"] = "affected"
     top: int = 5
     rounds: int = 3
     seed: int = 0
     # Texts that stand in for the saved files.
     unsaved: Mapping[Path, str] = field(default_factory=dict)
-    # Whether the first test run may leave out the tests that no change has touched since the last one.
-    affected_only: bool = False
+    # Lines that have changed since this commit are tried earlier. None stands for HEAD.
+    since: str | None = None
+    allows_external: bool = False
+    # Nobody asked for this run. So it trusts the cached passes, and no test goes outside.
+    is_after_save: bool = False

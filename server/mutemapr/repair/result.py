@@ -18,6 +18,20 @@ class Suspect:
 
 
 @dataclass(frozen=True)
+class Failure:
+    test: str
+    exception: str
+    message: str
+    expected: str | None
+    actual: str | None
+
+    def __str__(self) -> str:
+        if self.expected is not None:
+            return f"expected {self.expected}, but got {self.actual}"
+        return ": ".join(filter(None, [self.exception.rpartition(".")[2], " ".join(self.message.split())]))
+
+
+@dataclass(frozen=True)
 class PlacedEdit:
     path: Path
     line: int
@@ -45,6 +59,7 @@ class Repair:
     score: float
     verified: bool
     tests_run: int
+    tests_not_run: int
     turned_green: tuple[str, ...]
     still_failing: tuple[str, ...]
     warnings: tuple[str, ...]
@@ -65,9 +80,15 @@ class Result:
     project: Project
     status: Status
     stats: Stats
-    failing_tests: tuple[str, ...] = ()
+    failures: tuple[Failure, ...] = ()
+    # They open sockets or start processes.
+    external_tests: tuple[str, ...] = ()
     # Set aside, because they both passed and failed on the same code.
     flaky_tests: tuple[str, ...] = ()
     suspicious: tuple[Suspect, ...] = ()
     fixes: tuple[Repair, ...] = ()
     notes: tuple[str, ...] = ()
+
+    @property
+    def failing_tests(self) -> tuple[str, ...]:
+        return tuple(each.test for each in self.failures)

@@ -1,7 +1,7 @@
 """The candidates that passed in a warm JVM, and the confirmed ones among them, likeliest first."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import exp
@@ -18,6 +18,9 @@ from mutemapr.repair.suspicion import ranking_cost, warnings_of
 
 _LAYOUT = re.compile(rb'("(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\')|\s+')
 _PARTIAL_FIXES_TRIED = 3
+_JUDGED_AGAIN = 10
+
+Cautions = Callable[[Candidate], tuple[str, ...]]
 
 
 @dataclass(eq=False)
@@ -33,15 +36,17 @@ class _Entry:
 
 
 class Shortlist:
-    def __init__(self, confirmer: Confirmer, crew: Crew, root: Path) -> None:
+    def __init__(self, confirmer: Confirmer, crew: Crew, root: Path, cautions: Cautions) -> None:
         self._root = root
-        self._confirmer = confirmer
+        self._cautions = cautions
+        self.confirmer = confirmer
         self._crew = crew
         self._entries: dict[int, _Entry] = {}
         self._partial: list[tuple[int, _Entry]] = []
 
-    def __len__(self) -> int:
-        return len(self._entries)
+    @property
+    def has_untried(self) -> bool:
+        return not all(each.is_tried for each in self._entries.values())
 
     def hear(self, verdict: Verdict) -> None:
         candidate = verdict.candidate
@@ -52,7 +57,7 @@ class Shortlist:
 
     def confirm_next(self, station: Station) -> Repair | None:
         """Tries the best one that has not been tried, and returns it if it is verified."""
-        for entry in [each for each in self._ranked() if not each.is_tried][:1]:
+        for entry in self._hopeful(1, station):
             self._confirm(entry, station)
             if entry.is_verified:
                 return self._repair(entry)
@@ -60,11 +65,12 @@ class Shortlist:
 
     def confirm_best(self, count: int) -> None:
         for _ in range(2):  # the second time for those that take the place of any that failed
-            hopeful = [each for each in self._ranked() if each.is_verified or not each.is_tried][:count]
-            self._confirm_all([each for each in hopeful if not each.is_tried])
+            self._confirm_all(self._hopeful(count, self._crew.spare))
         if not any(each.is_verified for each in self._entries.values()):
             best = sorted(self._partial, key=lambda each: (-each[0], each[1].cost))
-            self._confirm_all([entry for _, entry in best[:_PARTIAL_FIXES_TRIED]])
+            entries = [entry for _, entry in best[:_PARTIAL_FIXES_TRIED]]
+            self.confirmer.catch_up([each.candidate for each in entries], self._crew.spare)
+            self._confirm_all(entries)
 
     def repairs(self, count: int) -> list[Repair]:
         """The verified ones. Without any, the confirmed partial fix that leaves the fewest failures."""
@@ -77,12 +83,24 @@ class Shortlist:
     def _ranked(self) -> list[_Entry]:
         return sorted(self._entries.values(), key=lambda each: each.cost)
 
+    def _hopeful(self, count: int, station: Station) -> list[_Entry]:
+        """The untried ones among the best, once all the tests that they may affect are known."""
+        while True:
+            best = [each for each in self._ranked() if each.is_verified or not each.is_tried][:count]
+            hopeful = [each for each in best if not each.is_tried]
+            if not self.confirmer.catch_up([each.candidate for each in hopeful], station):
+                return hopeful
+            waiting = [each for each in self._ranked() if not each.is_tried][:_JUDGED_AGAIN]
+            survivors = set(map(id, self.confirmer.survivors([each.candidate for each in waiting], station)))
+            for entry in waiting:
+                entry.is_tried = id(entry.candidate) not in survivors
+
     def _confirm_all(self, entries: Sequence[_Entry]) -> None:
         for job in [self._crew.submit(partial(self._confirm, each)) for each in entries]:
             job.result()
 
     def _confirm(self, entry: _Entry, station: Station) -> None:
-        entry.confirmation = self._confirmer.confirm(entry.candidate, station)
+        entry.confirmation = self.confirmer.confirm(entry.candidate, station)
         entry.is_tried = True
 
     def _repair(self, entry: _Entry) -> Repair:
@@ -100,9 +118,10 @@ class Shortlist:
             score=1 / sum(exp(entry.cost - each.cost) for each in rivals) if rivals else exp(-entry.cost),
             verified=entry.is_verified,
             tests_run=confirmation.tests_passed + len(confirmation.still_failing),
+            tests_not_run=confirmation.tests_not_run,
             turned_green=names_of(confirmation.turned_green),
             still_failing=names_of(confirmation.still_failing),
-            warnings=warnings_of(candidate),
+            warnings=warnings_of(candidate) + self._cautions(candidate),
             edits=tuple(edits),
             changes=tuple(
                 FileChange(

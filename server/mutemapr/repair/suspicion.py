@@ -12,6 +12,7 @@ from mutemapr.repair.candidate import Candidate
 DELETES = "It only removes behaviour."
 CONSTANT = "It makes a condition constant."
 SWALLOWS = "It swallows an exception."
+RANKED_DOWN = {DELETES, CONSTANT, SWALLOWS}
 
 # Deleting a statement, and returning before the rest can run.
 _DELETING_TEMPLATES = {"RBS1", "IMS2"}

@@ -5,27 +5,46 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from mutemapr.errors import UserError
-from mutemapr.jvm.outcome import Outcome
+from mutemapr.jvm.outcome import Entry, Outcome
 
 _WILDCARDS = {"**.": r"(?:.*\.)?", "**": ".*", "*": r"[^.]*", "?": "."}
 
 
 def targeted(patterns: Sequence[str], outcomes: Sequence[Outcome]) -> list[Outcome]:
     """All of them if there is no pattern."""
-    listed = [
-        each.strip() for text in patterns for each in ([text] if "%regex[" in text else text.split(","))
-    ]
-    includes = [_Pattern(each) for each in listed if each and not each.startswith("!")]
-    excludes = [_Pattern(each[1:]) for each in listed if each.startswith("!")]
+    includes, excludes = _parsed(patterns)
     for pattern in includes:
         if not any(map(pattern.matches, outcomes)):
-            raise UserError(f"No test matches {pattern.text}. {_hint(pattern.text, outcomes)}")
+            raise _no_match(pattern.text, [each.name for each in outcomes])
     return [
         outcome
         for outcome in outcomes
         if (not includes or any(each.matches(outcome) for each in includes))
         and not any(each.matches(outcome) for each in excludes)
     ]
+
+
+def named_entries(patterns: Sequence[str], entries: Sequence[Entry], classes: Sequence[str]) -> list[Entry]:
+    """Those that hold the targeted tests. None at all if that only shows by running them, as in a suite."""
+    named: list[Entry] = []
+    for pattern in _parsed(patterns)[0]:
+        matching = set(filter(pattern.matches_class, classes))
+        if classes and not matching:
+            raise _no_match(pattern.text.partition("#")[0], classes)
+        outer = matching | {name.partition("$")[0] for name in matching}
+        if not (own := [each for each in entries if each[1] in outer]):
+            return []
+        named += own
+    return list(dict.fromkeys(named))
+
+
+def _parsed(patterns: Sequence[str]) -> tuple[list["_Pattern"], list["_Pattern"]]:
+    """Includes and excludes."""
+    listed = [
+        each.strip() for text in patterns for each in ([text] if "%regex[" in text else text.split(","))
+    ]
+    includes = [_Pattern(each) for each in listed if each and not each.startswith("!")]
+    return includes, [_Pattern(each[1:]) for each in listed if each.startswith("!")]
 
 
 class _Pattern:
@@ -45,13 +64,13 @@ class _Pattern:
 
     def matches(self, outcome: Outcome) -> bool:
         owner, _, method = outcome.name.partition("#")
-        names = [owner, outcome.test.entry]
-        if self._is_regex:
-            names = [name.replace(".", "/") + ".class" for name in names]
         # When a class's set-up fails, none of its methods is heard of.
-        return any(map(self._owner.fullmatch, names)) and (
+        return any(map(self.matches_class, (owner, outcome.test.entry))) and (
             not method or bool(self._methods.fullmatch(method))
         )
+
+    def matches_class(self, name: str) -> bool:
+        return bool(self._owner.fullmatch(name.replace(".", "/") + ".class" if self._is_regex else name))
 
 
 def _translated(pattern: str) -> str:
@@ -60,8 +79,9 @@ def _translated(pattern: str) -> str:
     )
 
 
-def _hint(pattern: str, outcomes: Sequence[Outcome]) -> str:
-    short = {re.sub(r"^[^#]*\.", "", outcome.name).partition("[")[0] for outcome in outcomes}
+def _no_match(pattern: str, known: Sequence[str]) -> UserError:
+    short = {re.sub(r"^[^#]*\.", "", name).partition("[")[0] for name in known}
     names = sorted(short if "#" in pattern else {name.partition("#")[0] for name in short})
     close = get_close_matches(re.sub(r"^[^#]*\.", "", pattern), names, 1)
-    return f"Did you mean {close[0]}?" if close else f"Give --test a name such as {names[0]}."
+    hint = f"Did you mean {close[0]}?" if close else "Give --test a name such as CartTest or CartTest#total."
+    return UserError(f"No test matches {pattern}. {hint}")

@@ -73,6 +73,6 @@ def _draw(hole: Hole, around: Neighbourhood, rng: Random) -> Action:
         familiar = min(around.own_words[action.name], 4) + min(around.words[action.name], 4) / 4
         fit = min((_FITS.get(trait, 1.0) for trait in action.traits), default=1.0)
         is_close = action.node is not None or not _NEAR_MISSES.isdisjoint(action.traits)
-        return fit * (familiar + (1.0 if is_close else 0.03))
+        return fit * (familiar + (1.0 if is_close else 0.005))
 
     return rng.choices(legal, [weight(action) for action in legal])[0]

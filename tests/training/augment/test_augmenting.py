@@ -46,10 +46,10 @@ def code(text):
 
 
 def test_every_synthetic_sample_is_mended_by_its_faults(real, synthetic):
-    correct = code(fixed(fixes(real)[0]))
+    (correct,) = (code(fixed(each)) for each in fixes(real) if each.split == "train")
     kinds = Counter(len(sample.faults) for sample in synthetic)
     assert (kinds[0], kinds[2], kinds[3]) == (1, 1, 1)
-    assert 40 <= kinds[1] <= 80
+    assert 15 <= kinds[1] <= 80  # most draws ask for an operator, of which the one file has few
     assert len({sample.text for sample in synthetic}) == len(synthetic)
     for sample in synthetic:
         assert (sample.repository, sample.split) == ("trained", "train")

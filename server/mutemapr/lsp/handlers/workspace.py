@@ -17,6 +17,7 @@ _WATCHED = (
     "**/*.gradle.kts",
     "**/gradle.properties",
     "**/*.versions.toml",
+    "**/mutemapr.toml",
 )
 
 

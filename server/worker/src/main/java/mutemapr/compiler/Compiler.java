@@ -52,7 +52,8 @@ public final class Compiler {
         final List<Problem> errors = new ArrayList<>();
 
         final Set<Integer> rejectedParts = new TreeSet<>();
-        final Set<String> classes = new TreeSet<>();
+        /** Only for a whole build, which asks for both kinds of class. */
+        final List<Outline> classes = new ArrayList<>();
     }
 
     static final class Problem {
@@ -146,12 +147,15 @@ public final class Compiler {
         Map<URI, Source> sources = new HashMap<>();
         request.sources.forEach(source -> sources.put(source.uri(), source));
         for (Workspace.ClassFile file : workspace.written()) {
-            reply.classes.add(file.className);
+            Source source = sources.get(file.origin);
+            if (request.plain != null && request.probed != null) {
+                reply.classes.add(new Outline(file.className, source == null ? null : source.path, file.bytes()));
+            }
             if (request.plain != null) {
                 write(request.plain, file.className, file.bytes());
             }
             if (request.probed != null) {
-                Instrumenter instrumenter = new Instrumenter(sources.get(file.origin), request.isTestCode);
+                Instrumenter instrumenter = new Instrumenter(source, request.isTestCode);
                 write(request.probed, file.className, instrumenter.instrument(file.bytes()));
             }
         }

@@ -31,6 +31,11 @@ final class Housekeeper {
         return endNewThreads();
     }
 
+    /** The threads that run by now are meant to stay. */
+    void adoptThreads() {
+        known.addAll(threads());
+    }
+
     private boolean endNewThreads() throws InterruptedException {
         List<Thread> strays = threads();
         strays.removeAll(known);

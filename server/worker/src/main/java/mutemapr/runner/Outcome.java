@@ -25,6 +25,10 @@ final class Outcome {
     List<String> frames;
 
     boolean ranAway;
+    /** It tried to open a socket or to start a process. */
+    boolean goesOutside;
+
+    boolean usesContext;
     long steps;
     long ticks;
     long millis;

@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 /** What instrumented code calls. Races between its threads only blur the counts. */
 public final class Probe {
     private static final int TICKS_PER_CHECK = 256;
-    private static final Pattern VALUES = Pattern.compile(
-            "java\\.lang\\.(String|Class|Object|Enum)|java\\.math\\..*|java\\.util\\.(Locale|regex\\.Pattern)|.*Logger.*");
+    private static final Pattern VALUES = Pattern.compile("java\\.lang\\.(String|Class|Object|Enum)|.*Logger.*"
+            + "|java\\.(math|time)\\..*|java\\.util\\.(Locale|UUID|regex\\.Pattern)");
     private static final ClassValue<Boolean> IMMUTABLE = new ClassValue<Boolean>() {
         @Override
         protected Boolean computeValue(Class<?> type) {

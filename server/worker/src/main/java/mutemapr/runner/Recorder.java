@@ -7,7 +7,9 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import mutemapr.Channel;
@@ -18,9 +20,14 @@ final class Recorder {
     private static final int SHARE_AFTER_RUNAWAY = 10;
 
     private static final long LEAST_TICKS = 30_000_000;
+    private static final long MILLIS_FOR_A_START = 120_000;
+    private static final long TICKS_FOR_A_START = 300_000_000;
     private static final long NANOS_TO_UNWIND = TimeUnit.MILLISECONDS.toNanos(20);
 
     final List<Outcome> outcomes = new ArrayList<>();
+    /** Those whose set-up or clean-up went outside. */
+    final Set<String> entriesGoingOutside = new HashSet<>();
+
     boolean ranOutOfMemory;
 
     private final Request request;
@@ -61,7 +68,24 @@ final class Recorder {
         restartLimits();
     }
 
+    synchronized void leave() {
+        noteOutsideOfTests();
+    }
+
+    /** That takes far longer than a test, and only the first test pays for it. */
+    synchronized void contextStarting() {
+        watchdog.allow(Math.max(allowedMillis, MILLIS_FOR_A_START));
+        Probe.begin(Math.max(allowedTicks, TICKS_FOR_A_START));
+    }
+
+    synchronized void contextUsed() {
+        if (current != null) {
+            current.usesContext = true;
+        }
+    }
+
     synchronized void started(String id, String name) {
+        noteOutsideOfTests();
         current = new Outcome(group.entry, id, name);
         coveredBySetUp.or(takeCoverage());
         if (request.isDetailed) {
@@ -121,7 +145,14 @@ final class Recorder {
         restartLimits();
     }
 
+    private void noteOutsideOfTests() {
+        if (Outside.wasTried()) {
+            entriesGoingOutside.add(group.entry);
+        }
+    }
+
     private void measure(Outcome outcome) {
+        outcome.goesOutside = Outside.wasTried() || entriesGoingOutside.contains(group.entry);
         outcome.steps = Probe.steps;
         outcome.ticks = Probe.ticks();
         outcome.millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
@@ -132,7 +163,7 @@ final class Recorder {
         }
     }
 
-    private void restartLimits() {
+    synchronized void restartLimits() {
         watchdog.allow(isOver ? group.millis : allowedMillis);
         // Not every framework can be told to stop. The tests that it goes on to start die at once.
         Probe.begin(allowedTicks);

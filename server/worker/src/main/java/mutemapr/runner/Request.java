@@ -14,6 +14,10 @@ final class Request {
     int probes;
     /** Whether to tell of each test as it starts and ends, with its message and its stack trace. */
     boolean isDetailed;
+    /** Whether tests may open sockets and start processes. */
+    boolean mayGoOutside;
+    /** No optional group starts once the optional ones have taken this long. */
+    long millisForOptional;
 
     static final class Trial {
         int candidate;
@@ -31,5 +35,6 @@ final class Request {
 
         long ticks;
         long millis;
+        boolean isOptional;
     }
 }

@@ -1,7 +1,10 @@
 package mutemapr.runner;
 
 import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import mutemapr.Channel;
 
 /** Runs tests. Candidates share the project's loaded classes until one may have changed their static state. */
@@ -10,6 +13,7 @@ public final class Runner {
     static final class Report {
         List<Outcome> outcomes;
         String coveredByInitialisers;
+        Set<String> entriesGoingOutside;
         /** With either of these the remaining trials are not run, since the controller has to clean up. */
         boolean filesUsed;
 
@@ -34,10 +38,14 @@ public final class Runner {
         if (frameworks == null) {
             frameworks = Framework.available(request.selection);
         }
+        Outside.isOpen = request.mayGoOutside;
+        Contexts.housekeeper = housekeeper;
+        Contexts.mayBeReused = request.folders != null;
         Probe.covered = new boolean[request.probes];
         Probe.coveredByInitialisers = new boolean[request.probes];
         for (Request.Trial trial : request.trials) {
             chooseLoader(request);
+            Arrays.fill(Probe.covered, false); // closing a context runs the project's code
             Report report = run(request, trial);
             channel.send(report);
             if (report.filesUsed || report.needsNewJvm) {
@@ -53,7 +61,8 @@ public final class Runner {
                 shelf = new ProjectLoader.Shelf(request.folders);
             }
             // Coverage has to include the static initialisers.
-            if (isOtherCode || Probe.staticsChanged || request.probes > 0) {
+            if (isOtherCode || Probe.staticsChanged || request.probes > 0 || !Contexts.areAsNew()) {
+                Contexts.closeAll();
                 loader = new ProjectLoader(shelf);
             }
         }
@@ -64,15 +73,21 @@ public final class Runner {
         Recorder recorder = new Recorder(request, trial, channel, watchdog);
         Probe.candidate = trial.candidate;
         Probe.filesUsed = false;
+        Contexts.recorder = recorder;
+        long nanosForOptional = TimeUnit.MILLISECONDS.toNanos(request.millisForOptional);
         for (Request.Group group : trial.groups) {
-            if (!recorder.isOver()) {
-                run(group, recorder);
+            if (recorder.isOver() || group.isOptional && nanosForOptional <= 0) {
+                break;
             }
+            long began = System.nanoTime();
+            run(group, recorder);
+            nanosForOptional -= group.isOptional ? System.nanoTime() - began : 0;
         }
         watchdog.rest();
         Report report = new Report();
         report.outcomes = recorder.outcomes;
         report.coveredByInitialisers = Recorder.encoded(Recorder.bitsOf(Probe.coveredByInitialisers));
+        report.entriesGoingOutside = recorder.entriesGoingOutside;
         report.needsNewJvm = recorder.ranOutOfMemory || !housekeeper.tidy();
         report.filesUsed = Probe.filesUsed;
         Probe.begin(Long.MAX_VALUE);
@@ -93,5 +108,6 @@ public final class Runner {
             recorder.failed(thrown instanceof InvocationTargetException ? thrown.getCause() : thrown);
             recorder.finished();
         }
+        recorder.leave();
     }
 }

@@ -1,0 +1,57 @@
+"""The command line of a JVM that runs tests."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from zipfile import ZipFile
+
+from mutemapr.jvm.jdk import Jdk
+from mutemapr.jvm.mirror import Mirror
+from mutemapr.jvm.worker import QUICK_START, heap_option, worker_jar
+from mutemapr.project.description import Launch
+
+_FOR_CANDIDATES = (
+    *QUICK_START,
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+    "-XX:-OmitStackTraceInFastThrow",
+    # Many candidates recurse without end. These make a stack overflow cheaper.
+    "-XX:StackReservedPages=0",
+    "-XX:MaxJavaStackTraceDepth=128",
+)
+# Windows takes 32,767 characters for the whole command.
+_LONGEST_CLASSPATH = 24_000
+_MANIFEST_LINE = 70
+
+
+def runner_command(
+    jdk: Jdk, launch: Launch, classpath: Sequence[str], mirror: Mirror, megabytes: int, is_fast: bool
+) -> list[str | Path]:
+    """The build's own arguments come after ours, and win."""
+    temporary = mirror.folder.with_name("tmp")
+    temporary.mkdir(exist_ok=True)
+    properties = [f"-D{name}={value}" for name, value in launch.system_properties.items()]
+    own = [mirror.relocated(each) for each in (*launch.jvm_arguments, *properties)]
+    ours = [f"-javaagent:{worker_jar()}", f"-Djava.io.tmpdir={temporary}", "-XX:-UsePerfData"]
+    ours += [heap_option(megabytes), *_FOR_CANDIDATES * is_fast]
+    entries = classpath_arguments(jdk, [*classpath, str(worker_jar())], temporary.parent)
+    return [jdk.java, *ours, *own, *entries, "mutemapr.runner.Runner"]
+
+
+def classpath_arguments(jdk: Jdk, entries: Sequence[str], folder: Path) -> list[str]:
+    """A long one goes into a file in `folder`."""
+    joined = os.pathsep.join(entries)
+    if len(joined) <= _LONGEST_CLASSPATH:
+        return ["-cp", joined]
+    if jdk.version > 8:
+        file = folder / f"classpath-{hash(joined):x}"
+        if not file.exists():
+            file.write_text('-cp "{}"'.format(joined.replace("\\", "\\\\").replace('"', '\\"')))
+        return [f"@{file}"]
+    jar = folder / f"classpath-{hash(joined):x}.jar"  # Java 8 reads no argument files
+    if not jar.exists():
+        header = "Class-Path: " + " ".join(Path(e).as_uri() + "/" * Path(e).is_dir() for e in entries)
+        lines = (header[at : at + _MANIFEST_LINE] for at in range(0, len(header), _MANIFEST_LINE))
+        with ZipFile(jar, "w") as archive:
+            archive.writestr("META-INF/MANIFEST.MF", "Manifest-Version: 1.0\n" + "\n ".join(lines) + "\n")
+    return ["-cp", str(jar)]

@@ -1,0 +1,31 @@
+"""What a failing test expected and what it got, read from the message of its assertion."""
+
+import re
+
+from mutemapr.jvm.outcome import Outcome
+from mutemapr.repair.result import Failure
+
+_MESSAGES = [
+    re.compile(pattern, re.DOTALL)
+    for pattern in (
+        r"expected: ?[\w.@]*<(?P<expected>.*)> but was: ?[\w.@]*<(?P<actual>.*)>",  # JUnit
+        r"expected \[(?P<expected>.*)\] but found \[(?P<actual>.*)\]",  # TestNG
+        r"Expected: (?:is )?(?P<expected>.*)\n +but: was (?P<actual>.*)",  # Hamcrest
+        r"expected *: (?P<expected>.*)\n *but was *: (?P<actual>.*)",  # AssertJ and Truth
+    )
+]
+# JUnit 3 and 4 put brackets around the part of two strings that differs.
+_MARKED = re.compile(r"(.*?)\[(.*)\](.*)", re.DOTALL)
+
+
+def failure_of(outcome: Outcome) -> Failure:
+    message = outcome.message.replace("\r\n", "\n")
+    found = next(filter(None, (pattern.search(message) for pattern in _MESSAGES)), None)
+    values = [_plain(found[name], outcome) for name in ("expected", "actual")] if found else [None, None]
+    return Failure(outcome.name, outcome.failure or "", "" if message == "null" else message, *values)
+
+
+def _plain(value: str, outcome: Outcome) -> str:
+    if (outcome.failure or "").endswith("ComparisonFailure"):
+        return _MARKED.sub(r"\1\2\3", value)
+    return re.sub(r'^<(.*)>$|^"(.*)"$', lambda match: match[1] or match[2] or "", value.strip())

@@ -1,0 +1,46 @@
+import random
+from pathlib import Path
+
+from mutemapr.java.source import Splice
+from mutemapr.project.description import Project
+from mutemapr.repair.result import Failure, FileChange, PlacedEdit, Repair, Result, Stats, Suspect
+from mutemapr.repair.sarif import result_sarif
+
+ROOT = Path("/my shop").absolute()
+FILE = ROOT / "src/Ca#rt.java"
+FAILURES = (Failure("CartTest#total[1](x)", "AssertionError", "", None, None),)
+
+
+def findings(status, **more):
+    result = Result(Project(ROOT, "plain", ()), status, Stats(), FAILURES, **more)
+    return result_sarif(result)["runs"][0]["results"]
+
+
+def test_applying_its_replacements_gives_the_fix():
+    chance = random.Random(0)
+    for _ in range(100):
+        pieces = chance.choices(["a", "é", "😀", "\t", "\n", "\r\n"], k=30)
+        start, end = (len("".join(pieces[:at]).encode()) for at in sorted(chance.choices(range(31), k=2)))
+        change = FileChange(FILE, "src/Ca#rt.java", "".join(pieces), (Splice(start, end, "new"),), "UTF-8")
+        fix = Repair("Title", 1, True, 2, 0, (), (), (), (PlacedEdit(FILE, 1, "MO1", ""),), (change,))
+        (replacement,) = findings("repaired", fixes=(fix,))[0]["fixes"][0]["artifactChanges"][0][
+            "replacements"
+        ]
+        lines, region = change.before.splitlines(keepends=True), replacement["deletedRegion"]
+        first, last = (
+            len("".join(lines[: region[f"{side}Line"] - 1])) + region[f"{side}Column"] - 1
+            for side in ("start", "end")
+        )
+        assert (
+            change.before[:first] + replacement["insertedContent"]["text"] + change.before[last:]
+            == change.after
+        )
+
+
+def test_without_a_fix_it_has_the_suspicious_lines_and_names_stay_text():
+    (finding,) = findings("not-repaired", suspicious=(Suspect(FILE, 7, 1.0),))
+    assert finding["message"]["text"].endswith(r"CartTest#total\[1\](x).")
+    assert finding["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "src/Ca%23rt.java", "uriBaseId": "PROJECT"},
+        "region": {"startLine": 7},
+    }
