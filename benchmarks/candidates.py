@@ -68,9 +68,7 @@ class PlainJudge:
             return "uncompilable"
         mirror = self._idle_mirrors.pop()
         conditions = Conditions(self._crew.jdk, self._crew.door, Event())
-        runner = Runner(
-            conditions, self._module, [folder, *self._classpath], mirror, MEGABYTES, is_fast=False
-        )
+        runner = Runner(conditions, self._module, [folder, *self._classpath], mirror, MEGABYTES)
         try:
             stages = list(self._baseline.targets.values()), self._baseline.passing
             return "passes" if all(self._pass(tests, runner) for tests in stages) else "fails"

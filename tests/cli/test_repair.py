@@ -146,7 +146,7 @@ def test_no_jvm_outlives_a_kill_and_the_next_run_clears_up(folder):
         ({}, ["--at", "Age.java"], "--at takes FILE:LINE"),
         ({}, ["--patch", "nowhere/fix.patch"], "--patch needs a file in a folder that exists"),
         ({}, ["--encoding", "klingon"], "klingon"),
-        ({}, ["--top", "many"], "many"),
+        ({}, ["--top", "many"], "--top"),
         ({}, ["--since", "yesterday"], "--since needs a commit"),
         ({}, ["--memory", "100"], "need 1800 MB or more"),
         ({}, ["--test", "AegTest"], "Did you mean AgeTest?"),

@@ -20,7 +20,8 @@ def section(name, value):
 @pytest.mark.parametrize("name", SERVER_SETTINGS)
 def test_the_extension_and_the_server_agree(name):
     declared = DECLARED[name]
-    other = {"string": "x", "array": ["x"], "number": 7, "boolean": not declared["default"]}[declared["type"]]
+    kind = declared["type"] if isinstance(declared["type"], str) else declared["type"][0]
+    other = {"string": "x", "array": ["x"], "number": 7, "boolean": not declared["default"]}[kind]
     assert parse_settings(section(name, declared["default"]), None, True) == (Settings(), [])
     assert parse_settings(section(name, other), None, True)[0] != Settings()
 

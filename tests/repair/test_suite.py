@@ -52,7 +52,7 @@ def project(tmp_path, monkeypatch):
     """Its suite counts as a long one."""
     monkeypatch.setattr(suite, "_MILLIS_FOR_NEIGHBOURS", 0)
     monkeypatch.setattr(suite, "_MILLIS_OF_SHORT_SUITE", -1)
-    monkeypatch.setattr(confirm, "_MILLIS_OF_QUICK_SUITE", 0)
+    monkeypatch.setattr(confirm, "_MILLIS_OF_QUICK_TESTS", 0)
     monkeypatch.setattr(attempt, "_MOST_EXTRA_SECONDS", 0)
     monkeypatch.setattr(session, "Suggester", OnlyOperators)
     with session.RepairSession(tmp_path / "shop", options(), prior_only=True, jobs=1) as running:

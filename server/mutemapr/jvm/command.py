@@ -10,7 +10,7 @@ from mutemapr.jvm.mirror import Mirror
 from mutemapr.jvm.worker import QUICK_START, heap_option, worker_jar
 from mutemapr.project.description import Launch
 
-_FOR_CANDIDATES = (
+FOR_CANDIDATES = (
     *QUICK_START,
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
@@ -25,7 +25,7 @@ _MANIFEST_LINE = 70
 
 
 def runner_command(
-    jdk: Jdk, launch: Launch, classpath: Sequence[str], mirror: Mirror, megabytes: int, is_fast: bool
+    jdk: Jdk, launch: Launch, classpath: Sequence[str], mirror: Mirror, megabytes: int, tuning: Sequence[str]
 ) -> list[str | Path]:
     """The build's own arguments come after ours, and win."""
     temporary = mirror.folder.with_name("tmp")
@@ -33,7 +33,7 @@ def runner_command(
     properties = [f"-D{name}={value}" for name, value in launch.system_properties.items()]
     own = [mirror.relocated(each) for each in (*launch.jvm_arguments, *properties)]
     ours = [f"-javaagent:{worker_jar()}", f"-Djava.io.tmpdir={temporary}", "-XX:-UsePerfData"]
-    ours += [heap_option(megabytes), *_FOR_CANDIDATES * is_fast]
+    ours += [heap_option(megabytes), *tuning]
     entries = classpath_arguments(jdk, [*classpath, str(worker_jar())], temporary.parent)
     return [jdk.java, *ours, *own, *entries, "mutemapr.runner.Runner"]
 

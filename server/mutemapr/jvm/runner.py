@@ -54,14 +54,14 @@ class Runner:
         classpath: Sequence[Path],
         mirror: Mirror,
         megabytes: int,
-        is_fast: bool,
+        tuning: Sequence[str] = (),
     ) -> None:
-        """A fast one suits many short runs. Any other is set up just as the build's own."""
+        """But for the options in `tuning`, its JVM is set up as the build's own."""
         self._jdk, self._door, self._stop = conditions.jdk, conditions.door, conditions.stop
         self._module, self._mirror = module, mirror
         entries = [mirror.relocated(str(e)) if e.is_dir() else str(e) for e in classpath]
         self._folders = [moved for moved, e in zip(entries, classpath, strict=True) if e.is_dir()]
-        self._command = runner_command(self._jdk, module.launch, entries, mirror, megabytes, is_fast)
+        self._command = runner_command(self._jdk, module.launch, entries, mirror, megabytes, tuning)
         self._worker: Worker | None = None
 
     def survey(

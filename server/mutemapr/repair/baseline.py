@@ -18,6 +18,7 @@ from mutemapr.repair.targets import targeted
 
 # For a test that has run away once already. A tick is a call or a round of a loop.
 _TICKS_AFTER_RUNAWAY = 2_000_000
+_TICKS_SLOWED_BY_PROBES = 5000
 _RERUNS = 4
 _SECONDS_FOR_RERUNS = 3
 
@@ -63,7 +64,8 @@ def choose_targets(baseline: Baseline, patterns: Sequence[str], crew: Crew) -> N
     for module in baseline.build.program.project.modules:
         if own := [each for each in failing if each.test.module == module.name]:
             jobs.append(crew.submit(partial(_rerun_warm, baseline, module, own)))
-            jobs.append(crew.submit(partial(_rerun_plain, baseline, module, own)))
+        if busy := [each for each in own if each.ticks > _TICKS_SLOWED_BY_PROBES and not each.ran_away]:
+            jobs.append(crew.submit(partial(_rerun_plain, baseline, module, busy)))
     reruns = [outcome for job in jobs for outcome in job.result()]
     for first in failing:
         again = [each for each in reruns if each.test == first.test]
@@ -158,8 +160,7 @@ def _rerun_warm(
 def _rerun_plain(
     baseline: Baseline, module: Module, failing: Sequence[Outcome], station: Station
 ) -> list[Outcome]:
-    """In case the probes are to blame."""
-    quick = (each for each in failing if not each.ran_away)
-    groups = groups_of(quick, lambda _: (baseline.limit_millis, NO_TICK_LIMIT))
+    """In case the probes are to blame, which cost time and stack."""
+    groups = groups_of(failing, lambda _: (baseline.limit_millis, NO_TICK_LIMIT))
     with station.fresh_runner(baseline.build, module, "plain") as runner:
         return list(merged(runner.survey(groups).outcomes).values())

@@ -16,8 +16,7 @@ from mutemapr.repair.judge import Failures, Judge, Kind
 from mutemapr.repair.layers import changed_fields, compile_alone, users_of_fields
 from mutemapr.repair.suite import Suite
 
-# A suite this quick is run whole, whatever was asked for.
-_MILLIS_OF_QUICK_SUITE = 2000
+_MILLIS_OF_QUICK_TESTS = 2000
 
 
 @dataclass(frozen=True)
@@ -79,15 +78,22 @@ class Confirmer:
         return [str(file.path) for file in files]
 
     def _classes(self, candidate: Candidate) -> set[Entry]:
-        """Those of the tests that run any line of a changed file, or may rest on one that ran before them."""
+        """Those that run a changed member. As many more as are quick: all, or those that run its file."""
         baseline, passing = self._baseline, self._judge.passing
-        classes = {each.test[:2] for each in passing.tests}
-        if not self._whole_suite and sum(each.millis for each in passing.tests) >= _MILLIS_OF_QUICK_SUITE:
-            covering = passing.through(tuple(file.probes() for file in candidate.splices))
-            is_early = reach_of(candidate, baseline) is None
-            resting = self._suite.dependencies.affected(classes, self._files(candidate)) if is_early else []
-            classes = {*resting, *(each.test[:2] for each in covering)}
-        return classes | {test[:2] for test in baseline.targets}
+        everything = _classes_of(passing.tests)
+        in_files = _classes_of(passing.through(tuple(file.probes() for file in candidate.splices)))
+        if (reach := reach_of(candidate, baseline)) is None:  # a test may rest on what ran before it
+            needed = in_files.union(self._suite.dependencies.affected(everything, self._files(candidate)))
+        else:
+            needed = _classes_of(passing.through(reach))
+        wider = (
+            each for each in (everything, in_files | needed) if self._whole_suite or self._is_quick(each)
+        )
+        return next(wider, needed) | _classes_of(baseline.targets.values())
+
+    def _is_quick(self, classes: set[Entry]) -> bool:
+        tests = (each for each in self._judge.passing.tests if each.test[:2] in classes)
+        return sum(each.millis for each in tests) < _MILLIS_OF_QUICK_TESTS
 
     def _are_flaky(
         self, broken: Sequence[Outcome], candidate: Candidate, classes: set[Entry], station: Station
@@ -130,7 +136,7 @@ class Confirmer:
         for module in build.program.project.modules:
             entries = ((module.name, name) for name in build.test_classes(module))
             if groups := list(self._groups(each for each in entries if each in classes)):
-                with station.fresh_runner(build, module, "plain", front) as runner:
+                with station.fresh_runner(build, module, "plain", front, self._is_quick(classes)) as runner:
                     outcomes += runner.survey(groups).outcomes
         return merged(outcomes)
 
@@ -145,3 +151,7 @@ class Confirmer:
             own = (each for test, each in baseline.outcomes.items() if test[:2] == entry)
             if ids := [each.test.id for each in own if baseline.is_usable(each) and not each.is_container]:
                 yield Group(entry[1], ids, baseline.limit_millis)
+
+
+def _classes_of(tests: Iterable[Outcome]) -> set[Entry]:
+    return {each.test[:2] for each in tests}

@@ -8,11 +8,13 @@ from queue import LifoQueue
 from threading import Event
 from typing import Any, TypeVar
 
+from mutemapr.jvm.command import FOR_CANDIDATES
 from mutemapr.jvm.compiler import Compiler
 from mutemapr.jvm.door import Door
 from mutemapr.jvm.jdk import Jdk
 from mutemapr.jvm.mirror import Mirror
 from mutemapr.jvm.runner import Conditions, Runner
+from mutemapr.jvm.worker import QUICK_START
 from mutemapr.project.description import Module
 from mutemapr.repair.build import Build, Flavour
 from mutemapr.repair.memory import STATIONS_PER_COMPILER, Budget
@@ -51,18 +53,27 @@ class Station:
             module = next(each for each in build.program.project.modules if each.name == module_name)
             classpath = build.launch_classpath(module, "probed")
             mirror = self._mirror(build, module)
-            runner = Runner(self._conditions, module, classpath, mirror, self._budget.warm_jvm, is_fast=True)
+            runner = Runner(
+                self._conditions, module, classpath, mirror, self._budget.warm_jvm, FOR_CANDIDATES
+            )
         self._runners[module_name] = runner
         return runner
 
     @contextmanager
     def fresh_runner(
-        self, build: Build, module: Module, flavour: Flavour, front: Sequence[Path] = ()
+        self,
+        build: Build,
+        module: Module,
+        flavour: Flavour,
+        front: Sequence[Path] = (),
+        is_brief: bool = False,
     ) -> Iterator[Runner]:
         """A new JVM, set up as the build's."""
         classpath = [*front, *build.launch_classpath(module, flavour)]
         mirror = self._mirror(build, module)
-        runner = Runner(self._conditions, module, classpath, mirror, self._make_room(), is_fast=False)
+        runner = Runner(
+            self._conditions, module, classpath, mirror, self._make_room(), QUICK_START * is_brief
+        )
         try:
             yield runner
         finally:

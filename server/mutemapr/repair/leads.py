@@ -12,9 +12,12 @@ from mutemapr.repair.judge import Judge, Kind, Verdict
 from mutemapr.repair.layers import compile_alone
 from mutemapr.repair.rounds import Round
 from mutemapr.repair.suspicion import warnings_of
+from mutemapr.repair.variants import fits
 
 _WEIGHTS = {Kind.PASSES_SOME: 1.0, Kind.GETS_FURTHER: 0.6, Kind.FAILS_DIFFERENTLY: 0.1}
 _WEIGHT_IF_WARNED = 0.2
+# Every candidate that follows it needs a run of javac for itself.
+_WEIGHT_IF_SLOW = 0.2
 _KEPT_OF_A_KIND = 12
 # Opening a round costs about as much as testing this many candidates.
 COST_OF_OPENING = 60
@@ -47,6 +50,7 @@ class Leads:
         share = 2 * (1 + len(verdict.green)) / (1 + self._targets)
         weight = _WEIGHTS[verdict.kind] * share**0.5 / self._alike[likeness]
         weight *= _WEIGHT_IF_WARNED if warnings_of(verdict.candidate) else 1
+        weight *= 1 if fits(verdict.candidate) else _WEIGHT_IF_SLOW
         weight *= min(1, parent.weight) if parent else 1
         self._leads.append(Lead(verdict.candidate, parent.round_number + 1 if parent else 2, weight))
 

@@ -16,6 +16,7 @@ from mutemapr.java.syntax import (
     CLASS_BODIES,
     CLASSES,
     FIELDS,
+    is_delegation,
     is_statement,
     member_of,
     name_of,
@@ -41,8 +42,9 @@ _NAMED_BY_TEST = 2.0
 _NEAR_EARLIER_EDIT = 2.0
 _CONSTANT_IN_USE = 0.5
 _RECENTLY_CHANGED = 8.0
-# Its candidates take far longer, so they come later.
-_STARTS_A_CONTEXT = 0.02
+# How many times longer a candidate takes there.
+_COMPILED_ALONE = 10
+_STARTS_A_CONTEXT = 100
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Place:
     weight: float = 1.0
     # Whether the snapshot holds a partial fix. Statements that it leaves alone come from the original.
     is_edited: bool = False
+    # Slow candidates are tried later, though they are no less likely.
+    slowness: float = 1.0
 
     @property
     def line(self) -> int:
@@ -72,7 +76,7 @@ class Locator:
         history: History,
     ) -> None:
         self._history = history
-        self._costly = baseline.covered_by_initialisers if baseline.has_contexts else set()
+        self._baseline = baseline
         self._program = baseline.build.program
         self._snapshots = snapshots
         self._proposals = proposals
@@ -97,22 +101,26 @@ class Locator:
         places = [replace(each, weight=each.ochiai**2 * clues.factor(each)) for each in self._at(lines, base)]
         if not self._only_at:
             places += _constants_used_by(places)
-        places = [replace(each, weight=each.weight * self._urgency(each)) for each in places]
+        places = list(map(self._scheduled, places))
         places = self._with_model(sorted(places, key=lambda each: -each.weight))
         total = sum(each.weight for each in places)
         return sorted((replace(each, weight=each.weight / total) for each in places), key=lambda p: -p.weight)
 
-    def _urgency(self, place: Place) -> float:
-        if place.is_edited:
-            return 1.0
+    def _scheduled(self, place: Place) -> Place:
         statement = place.statement
-        inner = next((each for each in statements(statement) if each != statement), None)
-        head = place.file.data[statement.start_byte : inner.start_byte if inner else statement.end_byte]
-        probes = place.file.probes(statement.start_byte, statement.start_byte + len(head.rstrip()))
-        lines = range(place.line, place.line + len(probes))
-        is_recent = not self._history.changed_lines(place.file).isdisjoint(lines)
-        is_costly = not self._costly.isdisjoint(probes) or (bool(self._costly) and statement.type in FIELDS)
-        return (_RECENTLY_CHANGED if is_recent else 1) * (_STARTS_A_CONTEXT if is_costly else 1)
+        is_early = statement.type in FIELDS
+        is_recent = False
+        if not place.is_edited:
+            inner = next((each for each in statements(statement) if each != statement), None)
+            head = place.file.data[statement.start_byte : inner.start_byte if inner else statement.end_byte]
+            probes = place.file.probes(statement.start_byte, statement.start_byte + len(head.rstrip()))
+            lines = range(place.line, place.line + len(probes))
+            is_recent = not self._history.changed_lines(place.file).isdisjoint(lines)
+            is_early |= not self._baseline.covered_by_initialisers.isdisjoint(probes)
+        slowness = _COMPILED_ALONE if statement.type in FIELDS or is_delegation(statement) else 1
+        if is_early and self._baseline.has_contexts:
+            slowness = _STARTS_A_CONTEXT
+        return replace(place, weight=place.weight * _RECENTLY_CHANGED**is_recent, slowness=slowness)
 
     def _at(self, lines: Sequence[tuple[SourceFile, int, float]], base: Candidate) -> list[Place]:
         found: dict[tuple[SourceFile, Node], Place] = {}

@@ -11,6 +11,7 @@ from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.judge import Failures, Kind, Verdict
 from mutemapr.repair.locate import Place
 from mutemapr.repair.proposals import Proposals
+from mutemapr.repair.variants import fits
 from mutemapr.suggest.siblings import Twin
 from mutemapr.templates.template import Edit
 
@@ -48,7 +49,7 @@ class Round:
         # Partial fixes, by the tests that they turn green.
         self._partial: dict[frozenset[Test], list[Candidate]] = {}
         for place in places:
-            self._push(_COST_OF_BEST_EDIT - log(place.weight), None, self._edits_at(place))
+            self._push(_COST_OF_BEST_EDIT - log(place.weight / place.slowness), None, self._edits_at(place))
 
     def __iter__(self) -> Iterator[Candidate | None]:
         """None for a step that made no candidate. Edits never run out, and all may clash with the base."""
@@ -86,8 +87,8 @@ class Round:
             candidate = self._extended(place, edit, cost)
             if candidate and twins:
                 repeats = self._repeats[candidate.key] = self._repeated(place, twins, edit, candidate, cost)
-                self._push(cost + _COST_OF_REPEATING, None, repeats)
-            yield cost, candidate
+                self._push(cost + log(place.slowness) + _COST_OF_REPEATING, None, repeats)
+            yield cost + log(place.slowness), candidate
 
     def _extended(self, place: Place, edit: Edit, cost: float) -> Candidate | None:
         if place.is_edited:
@@ -129,7 +130,7 @@ class Pairs:
     def offer(self, verdict: Verdict) -> None:
         single = verdict.candidate
         is_usable = verdict.kind not in (Kind.UNCOMPILABLE, Kind.PASSES) and len(single.edits) == 1
-        if not is_usable or len(self._singles) == _PAIRED_EDITS:
+        if not (is_usable and fits(single)) or len(self._singles) == _PAIRED_EDITS:
             return
         cost = single.cost - _PAIRED_IF_NOTICED * (verdict.kind >= Kind.FAILS_DIFFERENTLY)
         for other_cost, other in self._singles:

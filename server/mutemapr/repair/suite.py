@@ -17,6 +17,7 @@ from mutemapr.repair.targets import named_entries
 
 # Beside the classes that it starts from, the first run takes their closest neighbours for this long.
 _MILLIS_FOR_NEIGHBOURS = 4000
+_MILLIS_FOR_THEIR_TESTS = 1000
 # A suite this quick is simply run, whatever the cache and the reports say.
 _MILLIS_OF_SHORT_SUITE = 10_000
 
@@ -82,7 +83,7 @@ class Suite:
         modules = {module for module, _ in starting}
         others = (each for each in self.unknown if each[0] in modules and each not in starting)
         survey = self._run(starting, station, self.dependencies.closest_first(others, starting))
-        # A neighbour may fail only because it ran out of its usual order.
+        # A neighbour may fail only because it is slow, or ran out of its usual order.
         doubtful = {each.test[:2] for each in survey.outcomes if each.failure} - set(starting)
         self._learn(survey.without(doubtful))
 
@@ -91,7 +92,13 @@ class Suite:
         ordered = [*(each for each in self._entries if each in required), *neighbours]
         for module in self._modules:
             own = (entry for entry in ordered if entry[0] == module.name)
-            if groups := [Group(each[1], None, limit, is_optional=each not in required) for each in own]:
+            groups = [
+                Group(each[1], None, limit)
+                if each in required
+                else Group(each[1], None, _MILLIS_FOR_THEIR_TESTS, is_optional=True)
+                for each in own
+            ]
+            if groups:
                 with station.fresh_runner(self._build, module, "probed") as runner:
                     survey |= runner.survey(
                         groups,
