@@ -44,6 +44,14 @@ CLASSES = {
                 assertEquals(9, new Meter(5).after(4));
             }
         }""",
+    # The second passes only after the first, which does not run Meter.
+    "InOrderTest": """
+        @FixMethodOrder(org.junit.runners.MethodSorters.NAME_ASCENDING)
+        public class InOrderTest {
+            static int start;
+            @Test public void first() { start = 100; }
+            @Test public void second() throws Exception { assertEquals(100, new Meter(start).after(0)); }
+        }""",
 }
 FAULT = "return noise + start - ticks * Dial.step();"
 FIX = "return noise + start + ticks * Dial.step();"
@@ -87,10 +95,11 @@ def test_each_candidate_of_a_batch_gets_its_own_verdict(court):
         "return start - ticks;": Kind.FAILS,
         "return start * ticks;": Kind.FAILS_DIFFERENTLY,
         "return missing;": Kind.UNCOMPILABLE,
-        "return ticks == 0 ? 5 : 7;": Kind.GETS_FURTHER,
+        "return ticks == 0 ? start : 7;": Kind.GETS_FURTHER,
         "return start +;": Kind.UNCOMPILABLE,
         "return ticks == 2 ? 7 : 9;": Kind.BREAKS,
         "if (ticks > 0) return 1;": Kind.UNCOMPILABLE,
+        "return start % 100 + ticks;": Kind.BREAKS,
         FIX: Kind.PASSES,
         "return Optional.of(ticks).map(n -> n + start).get();": Kind.PASSES,
         "return new Object() { int sum() { return start + ticks; } }.sum();": Kind.PASSES,
@@ -140,14 +149,14 @@ def test_a_harmful_candidate_costs_one_verdict(court, harm):
 def test_confirmation_refuses_what_breaks_a_test_or_does_not_compile(court):
     assert court.confirm(court.instead("return ticks == 2 ? 7 : 9;")) is None
     assert court.confirm(court.instead("return missing;")) is None
-    assert [each.name for each in court.confirm(court.instead("return 5;")).still_failing] == [
+    assert [each.name for each in court.confirm(court.instead("return start;")).still_failing] == [
         "MeterTest#advances"
     ]
 
 
 def test_a_thread_that_is_left_running_does_not_hold_up_the_confirmation(court):
     confirmation = court.confirm(court.instead(f"new Timer(false); {FIX}"))
-    assert (confirmation.tests_passed, confirmation.still_failing) == (3, [])
+    assert (confirmation.tests_passed, confirmation.still_failing) == (5, [])
 
 
 def test_a_fix_loses_the_edits_that_it_does_not_need(court):

@@ -31,6 +31,8 @@ class Confirmer:
     def __init__(self, suite: Suite, judge: Judge, whole_suite: bool) -> None:
         self._suite, self._baseline, self._judge = suite, suite.baseline, judge
         self._whole_suite = whole_suite
+        # Tests that have been seen to fail for good reason, which need no second chance.
+        self._steady: set[Test] = set()
         self.seconds_catching_up = 0.0
 
     def catch_up(self, candidates: Sequence[Candidate], station: Station) -> bool:
@@ -99,10 +101,13 @@ class Confirmer:
         self, broken: Sequence[Outcome], candidate: Candidate, classes: set[Entry], station: Station
     ) -> bool:
         """Whether each of them also fails without the candidate, or passes with it the second time."""
+        if any(each.test in self._steady for each in broken):
+            return False
         again = self._run_changed(candidate, classes, station) or {}
         if twice := [each for each in broken if not passes(each, again)]:
             unchanged = self._run(self._baseline.build, (), classes, station)
-            if any(passes(each, unchanged) for each in twice):
+            if steady := [each.test for each in twice if passes(each, unchanged)]:
+                self._steady.update(steady)
                 return False
         self._baseline.flaky.update({each.test: each for each in broken})
         return True

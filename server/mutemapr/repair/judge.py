@@ -11,7 +11,7 @@ from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
-from mutemapr.jvm.outcome import Outcome, Test, Trial
+from mutemapr.jvm.outcome import Entry, Outcome, Test, Trial
 from mutemapr.jvm.runner import JVM_ENDED
 from mutemapr.repair.baseline import Baseline, groups_of, merged, passes
 from mutemapr.repair.candidate import Candidate
@@ -93,6 +93,8 @@ class Judge:
         self._kills: dict[Reach, Counter[Outcome]] = {}
         # Whether each passes on the unchanged code when it is run as here, out of its usual company.
         self._is_reliable: dict[Test, bool] = {}
+        # Classes with a test that passes only beside the others of its class.
+        self._inseparable: set[Entry] = set()
         finite = [each.ticks for each in baseline.outcomes.values() if not each.ran_away]
         classes = {test.entry for test in baseline.targets}
         self._usual_ticks = max(
@@ -140,13 +142,16 @@ class Judge:
             remaining = _cheap_sample(remaining)
         size = len(likely) or len(remaining)
         while remaining:
-            tests = [each for each in remaining[:size] if self._is_reliable.get(each.test, True)]
+            tests = [t for t in self._with_company(remaining[:size]) if self._is_reliable.get(t.test, True)]
             outcomes = self._run(station, [layer], {number: tests}, 1)[number]
             if failed := [each for each in tests if not passes(each, outcomes)]:
                 culprit = next((each for each in failed if each.test in outcomes), failed[0])
                 if self._passes_unchanged(station, culprit, tests):
                     kills[culprit] += 1
                     return True
+                if culprit.test[:2] not in self._inseparable:
+                    self._keep_together(culprit.test[:2])
+                    continue
                 remaining = [each for each in remaining if each is not culprit and not passes(each, outcomes)]
             else:
                 remaining = remaining[size:]
@@ -196,12 +201,23 @@ class Judge:
             candidate, Kind.PASSES if is_complete else _progress(failures.outcomes, outcomes), green
         )
 
+    def _with_company(self, tests: Sequence[Outcome]) -> Sequence[Outcome]:
+        if not (classes := self._inseparable.intersection(each.test[:2] for each in tests)):
+            return tests
+        others = [each for each in tests if each.test[:2] not in classes]
+        return others + [each for each in self.passing.tests if each.test[:2] in classes]
+
+    def _keep_together(self, entry: Entry) -> None:
+        self._inseparable.add(entry)
+        self._is_reliable = {test: ok for test, ok in self._is_reliable.copy().items() if test[:2] != entry}
+
     def _passes_unchanged(self, station: Station, test: Outcome, company: Sequence[Outcome]) -> bool:
-        if test.test not in self._is_reliable:
+        known = self._is_reliable  # another thread may replace it
+        if test.test not in known:
             neighbours = [each for each in company if each.test[:2] == test.test[:2]]
             outcomes = self._run(station, [], {0: neighbours}, 0)[0]
-            self._is_reliable.update({each.test: passes(each, outcomes) for each in neighbours})
-        return self._is_reliable[test.test]
+            known.update({each.test: passes(each, outcomes) for each in neighbours})
+        return known[test.test]
 
     def _run(
         self,
