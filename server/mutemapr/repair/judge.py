@@ -22,6 +22,7 @@ from mutemapr.repair.layers import Layer, layers_of
 _SAMPLED_FAILURES = 3
 _MOST_FAILURES = 6
 _LIKELY_KILLERS = 3
+_MILLIS_OF_SLOW_TEST = 200
 # A partial fix is only a lead, so it meets no more of the passing tests than these.
 _TESTS_FOR_A_LEAD = 40
 _MILLIS_FOR_A_LEAD = 300
@@ -140,9 +141,13 @@ class Judge:
         remaining = list(dict.fromkeys([*likely, *on_lines, *self.passing.through(reach)]))
         if not is_complete:
             remaining = _cheap_sample(remaining)
-        size = len(likely) or len(remaining)
         while remaining:
-            tests = [t for t in self._with_company(remaining[:size]) if self._is_reliable.get(t.test, True)]
+            stage = (
+                [each for each in remaining if each in likely]
+                or [each for each in remaining if each.millis < _MILLIS_OF_SLOW_TEST]
+                or remaining
+            )
+            tests = [each for each in self._with_company(stage) if self._is_reliable.get(each.test, True)]
             outcomes = self._run(station, [layer], {number: tests}, 1)[number]
             if failed := [each for each in tests if not passes(each, outcomes)]:
                 culprit = next((each for each in failed if each.test in outcomes), failed[0])
@@ -154,8 +159,8 @@ class Judge:
                     continue
                 remaining = [each for each in remaining if each is not culprit and not passes(each, outcomes)]
             else:
-                remaining = remaining[size:]
-            size = len(remaining)
+                done = set(stage)
+                remaining = [each for each in remaining if each not in done]
         return False
 
     def limits(self, test: Outcome, is_promising: bool = True) -> tuple[int, int]:
@@ -204,8 +209,10 @@ class Judge:
     def _with_company(self, tests: Sequence[Outcome]) -> Sequence[Outcome]:
         if not (classes := self._inseparable.intersection(each.test[:2] for each in tests)):
             return tests
+        own = set(tests)
+        mates = (each for each in self.passing.tests if each.test[:2] in classes)
         others = [each for each in tests if each.test[:2] not in classes]
-        return others + [each for each in self.passing.tests if each.test[:2] in classes]
+        return others + [each for each in mates if each in own or each.millis < _MILLIS_OF_SLOW_TEST]
 
     def _keep_together(self, entry: Entry) -> None:
         self._inseparable.add(entry)
