@@ -46,7 +46,9 @@ def test_from_the_light_bulb_to_a_repair_and_back(tmp_path, shop):
         expect(best).to_contain_text(
             re.compile(r"Cart\.java:\d+, Shipping\.java:\d+|Shipping\.java:\d+, Cart")
         )
-        expect(page.locator(".monaco-diff-editor .editor.modified")).to_contain_text(".java, from line")
+        expect(page.locator(".monaco-diff-editor .editor.modified")).to_contain_text(
+            re.compile(r"Cart\.java,\sfrom.*Shipping\.java,\sfrom")
+        )
         window.screenshot("repair")
         page.keyboard.press("Escape")
         expect(page.locator(".monaco-diff-editor")).to_have_count(0)

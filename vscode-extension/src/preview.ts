@@ -3,6 +3,8 @@ import * as vscode from "vscode";
 
 const SCHEME = "mutemapr-preview";
 const CONTEXT_LINES = 3;
+// The list of fixes covers about this many. VS Code does not always scroll to a change further down.
+const LINES_BEHIND_LIST = 13;
 
 /** Read-only diffs of edits that have not been applied. */
 export class Previews implements vscode.Disposable {
@@ -46,15 +48,15 @@ export class Previews implements vscode.Disposable {
   }
 }
 
-/** Leaves out what lies between the changes of two files, so that both are in view. */
+/** Leaves out what lies far from the changes, so that they are in view. */
 function excerpt(document: vscode.TextDocument, edits: vscode.TextEdit[], isFirst: boolean, isLast: boolean) {
   const lines = edits.flatMap(({ range }) => [range.start.line, range.end.line]);
-  const from = isFirst ? 0 : Math.max(Math.min(...lines) - CONTEXT_LINES, 0);
+  const from = Math.max(Math.min(...lines) - CONTEXT_LINES - (isFirst ? LINES_BEHIND_LIST : 0), 0);
   const to = isLast ? document.lineCount : Math.max(...lines) + CONTEXT_LINES + 1;
   const start = document.offsetAt(new vscode.Position(from, 0));
   const rest = document.getText().length - document.offsetAt(new vscode.Position(to, 0));
   const name = path.basename(document.uri.fsPath);
-  const heading = isFirst ? "" : `\n// ${name}, from line ${from + 1}\n`;
+  const heading = `${isFirst ? "" : "\n"}// ${name}, from line ${from + 1}\n`;
   const cut = (text: string) => heading + text.slice(start, text.length - rest);
   return { name, before: cut(document.getText()), after: cut(edited(document, edits)) };
 }
