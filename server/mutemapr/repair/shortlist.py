@@ -68,9 +68,8 @@ class Shortlist:
             self._confirm_all(self._hopeful(count, self._crew.spare))
         if not any(each.is_verified for each in self._entries.values()):
             best = sorted(self._partial, key=lambda each: (-each[0], each[1].cost))
-            entries = [entry for _, entry in best[:_PARTIAL_FIXES_TRIED]]
-            self.confirmer.catch_up([each.candidate for each in entries], self._crew.spare)
-            self._confirm_all(entries)
+            # These are never verified, so they are worth no further test classes.
+            self._confirm_all([entry for _, entry in best[:_PARTIAL_FIXES_TRIED]])
 
     def repairs(self, count: int) -> list[Repair]:
         """The verified ones. Without any, the confirmed partial fix that leaves the fewest failures."""
