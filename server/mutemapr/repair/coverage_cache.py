@@ -100,14 +100,14 @@ class CoverageCache:
         """All that the tests rest on, but for the classes that we compile."""
         project = self._program.project
         launch = next(module.launch for module in project.modules if module.name == module_name)
-        stamps = [stamp for entry in launch.classpath for stamp in self._stamps(entry)]
+        ours = {each.name for unit in self._program.units for each in self._build.classes(unit)}
+        stamps = [stamp for entry in launch.classpath for stamp in self._stamps(entry, ours)]
         setting = launch, self._jdk, project.settings.never_edit, stamps
         return hashlib.sha256(ascii(setting).encode()).hexdigest()
 
-    def _stamps(self, entry: Path) -> Iterator[object]:
+    def _stamps(self, entry: Path, ours: set[str]) -> Iterator[object]:
         if entry.is_file():
             yield entry.stat().st_mtime_ns
-        ours = {each.name for unit in self._program.units for each in self._build.classes(unit)}
         for file in sorted(entry.rglob("*")) if entry.is_dir() else ():
             name = file.relative_to(entry).as_posix()
             is_ours = file.suffix == ".java" or name.removesuffix(".class").replace("/", ".") in ours

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mutemapr.errors import UserError
 from mutemapr.repair.program import SourceFile
+from mutemapr.repair.report import relative
 
 UNCOMMITTED, LAST_COMMIT = "HEAD", "HEAD~1"
 
@@ -49,7 +50,7 @@ class History:
         changed = self._changed_files(revision)
         if changed is None or (file.path not in changed and not file.is_unsaved):
             return None
-        old = self._git("show", f"{revision}:./{Path(os.path.relpath(file.path, self._root)).as_posix()}")
+        old = self._git("show", f"{revision}:./{relative(file.path, self._root)}")
         return _squeezed((old or b"").decode(file.unit.sources.encoding, errors="replace").encode())
 
     def _files_changed_since(self, revision: str) -> set[Path] | None:
