@@ -1,11 +1,13 @@
 """`mutemapr-train bench`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from mutemapr.errors import UserError
+from mutemapr_training.corpus.workers import Scheduler, executor
 
 
 def bench(
@@ -19,6 +21,7 @@ def bench(
     prior_only: Annotated[
         bool, typer.Option("--prior-only", help="Rank by frequency, without the network.")
     ] = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """Run `mutemapr repair` on known bugs, and compare its fixes with the real ones."""
     from mutemapr_training.bench.bug import find_bugs
@@ -35,8 +38,12 @@ def bench(
     except OSError as error:
         raise UserError(f"Cannot write results to {out}: {error.strerror}.") from error
     rows = []
-    for number, bug in enumerate(bugs, 1):
-        rows.append(row := row_of(bug, run_once(bug, timeout, options, out)))
-        write_rows(rows, out / "results.csv")
-        typer.echo(f"{number}/{len(bugs)} {row.bug}: {row.outcome} in {row.total_seconds} s", err=True)
+    run_bug = partial(run_once, timeout=timeout, options=options, results=out.resolve())
+    with executor(1, scheduler) as pool:
+        # Here, not in a thread, which would outlive Ctrl-C and store the interrupted run as an error.
+        runs = pool.map(run_bug, bugs) if scheduler else map(run_bug, bugs)
+        for bug, run in zip(bugs, runs, strict=True):
+            rows.append(row := row_of(bug, run))
+            write_rows(rows, out / "results.csv")
+            typer.echo(f"{len(rows)}/{len(bugs)} {row.bug}: {row.outcome} in {row.total_seconds} s", err=True)
     typer.echo(summary(rows))

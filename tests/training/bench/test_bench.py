@@ -10,6 +10,7 @@ import pytest
 from mutemapr.errors import UserError
 from mutemapr.suggest.diff import unified_diff
 from mutemapr_training.bench.bug import find_bugs
+from mutemapr_training.bench.command import bench
 from mutemapr_training.bench.running import Run, run_once
 from mutemapr_training.bench.table import row_of, summary
 
@@ -98,3 +99,14 @@ def test_the_command_repairs_a_copy(bug, tmp_path):
     (row,) = csv.DictReader((tmp_path / "out/results.csv").read_text().splitlines())
     assert (row["bug"], row["outcome"], row["fault_rank"], row["edits"]) == ("week", "identical", "1", "1")
     assert not (bug.project / "target").exists()
+
+
+def test_a_cluster_runs_each_bug_and_keeps_their_order(tmp_path, scheduler):
+    names = ["a", "b", "c"]
+    for name in names:
+        add_bug(tmp_path, name, arguments=["--classpath", f"{name}.jar"])
+    bench(tmp_path, tmp_path / "out", scheduler=scheduler)
+    rows = csv.DictReader((tmp_path / "out/results.csv").read_text().splitlines())
+    assert [row["bug"] for row in rows] == names
+    for bug in find_bugs(tmp_path):
+        assert f"{bug.name}.jar" in run_once(bug, 120, [], tmp_path / "out").report["message"]

@@ -1,5 +1,4 @@
 import pytest
-from distributed import LocalCluster
 
 from mutemapr.errors import UserError
 from mutemapr_training.augment.command import augment
@@ -8,7 +7,7 @@ from mutemapr_training.corpus.workers import executor
 from tests.training.corpus.helpers import BOUND, CART, mined, shop
 
 
-def test_one_process_several_and_a_dask_cluster_give_the_same_data(tmp_path):
+def test_one_process_several_and_a_dask_cluster_give_the_same_data(tmp_path, scheduler):
     one, other = shop(tmp_path / "one"), shop(tmp_path / "other")
     one.change("Fix the bound", CART, BOUND)
     other.change("Fix the gap", CART, ("gap > 0", "gap > 1"), ('return ""', "return link"))
@@ -24,15 +23,7 @@ def test_one_process_several_and_a_dask_cluster_give_the_same_data(tmp_path):
     assert len(real) == 4
     assert len(synthetic) > 10
     assert made("pool", workers=2) == expected
-    with LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        protocol="tcp://",
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-    ) as cluster:
-        assert made("cluster", scheduler=cluster.scheduler_address) == expected
+    assert made("cluster", scheduler=scheduler) == expected
 
 
 def test_a_wrong_scheduler_address_is_explained():
