@@ -9,7 +9,6 @@ import typer
 from mutemapr.errors import UserError
 from mutemapr_training.augment.command import augment
 from mutemapr_training.corpus.command import mine
-from mutemapr_training.corpus.manifest import Repository, read_manifest, write_manifest
 from mutemapr_training.corpus.workers import Scheduler, Workers
 from mutemapr_training.evaluate.figures import Figures, Share
 from mutemapr_training.export.card import Card
@@ -17,12 +16,12 @@ from mutemapr_training.export.command import export
 from mutemapr_training.train.command import train
 from mutemapr_training.train.configurations import Name
 
-_MUTANTS = {Name.FULL: 100_000, Name.PAPER: 0, Name.SMOKE: 100}
+# How many mutants to make, and the share of real faults that get a second and a third.
+_AUGMENTATION = {Name.DEFAULT: (30_000, 0.1), Name.PAPER: (0, 1.0), Name.SMOKE: (100, 1.0)}
 _STANDARD_ERRORS = 3
 
-_NEEDS = f"""With the shipped manifest this needs about
-  default: 10 GB of disk, most of it clones in your cache folder; 4 GB of memory; 2 core-hours;
-  full: 30 GB of disk; 16 GB of memory; 6 core-hours, and a GPU or 10 more core-hours to train.
+_NEEDS = f"""With the shipped manifest this needs 15 GB of disk, most of it clones in your cache folder,
+and 8 GB of memory. `default` takes about 5 core-hours, and `paper` about 15.
 Run it again to resume. A figure passes within {_STANDARD_ERRORS} standard errors of the model card's."""
 
 
@@ -51,16 +50,9 @@ def reproduce(
     shipped = Card.read(SHIPPED)
     typer.echo(_NEEDS, err=True)
     mined, augmented, run, model = (out / name for name in ("mined", "augmented", "run", "model"))
-    if config is Name.DEFAULT and manifest is None:
-        out.mkdir(parents=True, exist_ok=True)
-        manifest = out / "manifest.csv"
-        write_manifest(manifest, trained_on(shipped))
     mine(mined, manifest=manifest, clones=clones, seed=seed, workers=workers, scheduler=scheduler)
-    data = [mined]
-    if config in _MUTANTS:
-        augment(mined, augmented, _MUTANTS[config], seed, workers, scheduler)
-        data.append(augmented)
-    train(data, run, config, seed=seed, workers=workers)
+    augment(mined, augmented, *_AUGMENTATION[config], seed, workers, scheduler)
+    train([mined, augmented], run, config, seed=seed, workers=workers)
     export(run, model)
     figures = examine(mined, Examination(model), workers)
     Card.read(model).with_figures(figures).write(model)
@@ -68,11 +60,6 @@ def reproduce(
     typer.echo(report)
     if not agrees:
         raise typer.Exit(1)
-
-
-def trained_on(card: Card) -> list[Repository]:
-    """The shipped manifest, without the training repositories that this model did not see."""
-    return [each for each in read_manifest() if each.split != "train" or each.name in card.licences]
 
 
 def compare(figures: Figures, shipped: Figures) -> tuple[str, bool]:

@@ -3,11 +3,12 @@ import pytest
 from mutemapr.java.index import Index
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax import member_of, statements
-from mutemapr.model.features import PADDING, encode, likeness, name_features, words
+from mutemapr.model.features import PADDING, encode, likeness, name_features
 from mutemapr.model.focus import Focus
 from mutemapr.model.graph import LATER_FAULT, MAX_NODES, location_windows, unmarked_graph
 from mutemapr.model.outline import Link, Outline
 from mutemapr.model.vocabulary import Vocabulary
+from mutemapr.rules.nearby import sub_words
 
 
 def outline_of(body, members=""):
@@ -22,8 +23,8 @@ def graph_of(body, marked=0, later=(), members=""):
 
 
 def test_names_split_into_words():
-    assert words("maxHTTPSize2") == ("max", "http", "size", "2")
-    assert words("MAX_VALUE") == ("max", "value")
+    assert sub_words("maxHTTPSize2") == ("max", "http", "size", "2")
+    assert sub_words("MAX_VALUE") == ("max", "value")
     assert likeness("startIndex", "endIndex") == "11last"
     assert likeness("size", "width") == "none"
 

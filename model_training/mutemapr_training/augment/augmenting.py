@@ -21,7 +21,7 @@ from mutemapr_training.corpus.dataset import Sample
 from mutemapr_training.corpus.workers import run_all
 
 PART = 200  # source samples in one job
-COUNTED_FIXES = 3000  # about as many give the template frequencies
+COUNTED_FIXES = 1500  # about as many give the template frequencies
 
 Made = TypeVar("Made")
 
@@ -40,7 +40,7 @@ class _Part:
         return list(islice(dataset.read(data, self.shard), self.start, self.start + self.size))
 
 
-def augment_all(data: Path, out: Path, size: int, seed: int, pool: Executor) -> Counter[str]:
+def augment_all(data: Path, out: Path, size: int, versions: float, seed: int, pool: Executor) -> Counter[str]:
     """Returns what this run made and what it skipped, by kind."""
     if out.resolve() == data.resolve():
         raise UserError("--out must be another folder than the mined data set.")
@@ -54,6 +54,7 @@ def augment_all(data: Path, out: Path, size: int, seed: int, pool: Executor) -> 
     inputs = {
         "version": dataset.VERSION,
         "size": size,
+        "versions": versions,
         "seed": seed,
         "parts": {p.name: p.size for p in parts},
     }
@@ -65,12 +66,10 @@ def augment_all(data: Path, out: Path, size: int, seed: int, pool: Executor) -> 
         dataset.write_record(record, {"inputs": inputs, "real templates": counts})
     recorded = json.loads(record.read_bytes())
     if recorded["inputs"] != inputs:
-        raise UserError(
-            f"{out} was made from other data, or with another size or seed. Choose another --out."
-        )
+        raise UserError(f"{out} was made from other data, or with other options. Choose another --out.")
 
     weights = template_weights(recorded["real templates"])
-    work = partial(_augment, data, out, weights, size / max(clean_files, 1), seed)
+    work = partial(_augment, data, out, weights, size / max(clean_files, 1), versions, seed)
     waiting = [part for part in parts if not dataset.has_shard(out, part.name)]
     waiting.sort(key=lambda part: not part.shard.endswith(".clean"))  # the longest jobs first
     return sum(run_all(pool, work, waiting, "Augmenting"), Counter[str]())
@@ -87,14 +86,21 @@ def _count(data: Path, stride: int, part: _Part) -> Counter[str]:
 
 
 def _augment(
-    data: Path, out: Path, weights: Mapping[str, float], per_file: float, seed: int, part: _Part
+    data: Path,
+    out: Path,
+    weights: Mapping[str, float],
+    per_file: float,
+    versions: float,
+    seed: int,
+    part: _Part,
 ) -> Counter[str]:
     rng = random.Random(f"{seed} {part.name}")
     mutator, poller = Mutator(weights, rng), Poller(rng)
 
     def grown_from(sample: Sample) -> Iterator[Sample]:
         if sample.origin == "commit" and len(sample.faults) == 1:  # a hunk is too often no fix by itself
-            yield from poller.versions(sample)
+            if rng.random() < versions:
+                yield from poller.versions(sample)
         elif not sample.faults and (count := int(per_file + rng.random())):
             yield sample
             for mutation in mutator.mutations(dataset.snapshot_of(sample), count):

@@ -2,8 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from mutemapr.errors import UserError
@@ -57,13 +56,6 @@ def read_manifest(path: Path = SHIPPED) -> list[Repository]:
     if not {"repository", "commit", "split"} <= set(columns):
         raise UserError(f"{path} must begin with the comma-separated header repository,commit,split.")
     return [_repository(path, number, dict(zip(columns, row, strict=False))) for number, row in lines[1:]]
-
-
-def write_manifest(path: Path, repositories: Iterable[Repository]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(
-            [("repository", "commit", "split", "licence"), *map(astuple, repositories)]
-        )
 
 
 def _repository(manifest: Path, line: int, row: dict[str, str]) -> Repository:

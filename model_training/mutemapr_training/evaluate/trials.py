@@ -13,7 +13,6 @@ from mutemapr.java.source import Splice, spliced
 from mutemapr.java.syntax import member_of, statements
 from mutemapr.suggest.suggester import Suggester
 from mutemapr.templates.derivation import Derivation
-from mutemapr.templates.template import Edit
 from mutemapr_training.corpus.dataset import Fault, Sample, Split, snapshot_of
 from mutemapr_training.corpus.text import tokens
 from mutemapr_training.evaluate.figures import Trial
@@ -21,6 +20,7 @@ from mutemapr_training.train.examples import labelled, statement_of
 from mutemapr_training.train.slices import Slice
 
 BEAMS = (1, 5, 10, 50, 100, 200, 500)
+_SHOWN = 5  # quick fixes
 _LONG_METHOD = 10  # statements
 
 _suggester = cache(Suggester)
@@ -55,7 +55,7 @@ class Examination:
             statement, derivation = found
             target = _Target(snapshot, statement, fault, derivation)
             for name, suggester in (("model", model), ("prior", _suggester(self.model, prior_only=True))):
-                ranks[name] = self._rank(target, suggester.edits(snapshot, statement, later, self.masked))
+                ranks[name] = self._rank(target, suggester, later)
         for ranker, rank in ranks.items():
             for beam in BEAMS:
                 if beam <= self.beam:
@@ -66,11 +66,16 @@ class Examination:
         elif fault.statement >= 0 and (faulty := statement_of(snapshot, fault)):
             yield from _location_trials(model, snapshot, faulty)
 
-    def _rank(self, target: "_Target", edits: Iterable[tuple[float, Edit]]) -> int | None:
-        hits = (
-            rank for rank, (_, edit) in enumerate(islice(edits, self.beam)) if target.is_met(edit.splices)
-        )
-        return next(hits, None)
+    def _rank(self, target: "_Target", suggester: Suggester, later: Sequence[Node]) -> int | None:
+        """The first few are in the order of the quick fixes, and the rest in the order of a repair."""
+        place = target.snapshot, target.statement
+        for rank, fix in enumerate(suggester.single_fixes(*place, _SHOWN, later, self.masked)):
+            if target.is_met(fix.splices):
+                return rank
+        for rank, (_, edit) in enumerate(islice(suggester.edits(*place, later, self.masked), self.beam)):
+            if target.is_met(edit.splices):
+                return max(rank, _SHOWN)
+        return None
 
     def _finds_whole(self, snapshot: Snapshot, statement: Node, faults: Sequence[Fault]) -> bool:
         wanted = _code(snapshot, statement, [splice for fault in faults for splice in fault.splices])

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Dimensions:
-    width: int = 128
+    width: int = 64
     edge_width: int = 16
-    heads: int = 4
-    encoder_layers: int = 6
+    heads: int = 2
+    encoder_layers: int = 3
     decoder_layers: int = 2

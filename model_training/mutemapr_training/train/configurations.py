@@ -27,16 +27,17 @@ class Phase:
 class Configuration:
     phases: tuple[Phase, ...]
     dimensions: Dimensions = field(default_factory=Dimensions)
-    batch_size: int = 256  # over all processes
-    learning_rate: float = 1.5e-3
+    batch_size: int = 32  # over all processes
+    learning_rate: float = 2e-3
     anneal: bool = True  # warm up, then decay to zero
     weight_decay: float = 0.1
-    dropout: float = 0.1
+    dropout: float = 0
     name_dropout: float = 0.2
+    location_share: float = 0.4  # of those examples in an epoch: their head learns what it can early
     semantic_weight: float = 1.0
     fault_labels: bool = True
-    open_features: int = 5000  # names, sub-words and types in the vocabulary
-    validations: int = 25
+    open_features: int = 3000  # names, sub-words and types in the vocabulary
+    validations: int = 12
 
     @property
     def steps(self) -> int:
@@ -49,49 +50,40 @@ class Configuration:
 
 class Name(StrEnum):
     DEFAULT = "default"
-    FULL = "full"
     PAPER = "paper"
     SMOKE = "smoke"
     TEAM = "team"
 
 
-_FULL = Configuration(
-    phases=(
-        Phase(3000, {Pool.MUTANTS: 0.85, Pool.REAL: 0.15}),
-        Phase(100, {Pool.THREE: 1}),
-        Phase(150, {Pool.TWO: 1}),
-        Phase(750, {Pool.REAL: 1}),
+def _whole_method(mixed: int, three: int, two: int, real: int) -> tuple[Phase, ...]:
+    return (
+        Phase(mixed, {Pool.MUTANTS: 0.55, Pool.REAL: 0.45}),
+        Phase(three, {Pool.THREE: 1}),
+        Phase(two, {Pool.TWO: 1}),
+        Phase(real, {Pool.REAL: 1}),
     )
-)
+
 
 CONFIGURATIONS = {
-    Name.DEFAULT: Configuration(
-        phases=(Phase(4200, {Pool.REAL: 1}),),
-        dimensions=Dimensions(width=64),
-        batch_size=32,
-        learning_rate=2e-3,
-        dropout=0,
-        open_features=3000,
-        validations=8,
-    ),
-    Name.FULL: _FULL,
+    Name.DEFAULT: Configuration(phases=_whole_method(7600, 150, 250, 3000)),
     Name.PAPER: Configuration(
         phases=(Phase(30_000, {Pool.THREE: 1}), Phase(65_000, {Pool.TWO: 1}), Phase(100_000, {Pool.ONE: 1})),
-        dimensions=Dimensions(width=64, edge_width=256),
+        dimensions=Dimensions(edge_width=256, heads=4, encoder_layers=6),
         batch_size=6,
         learning_rate=2e-4,
         anneal=False,
         weight_decay=0,
+        dropout=0.1,
         name_dropout=0,
     ),
-    Name.SMOKE: replace(
-        _FULL.scaled(0.01),
-        dimensions=Dimensions(width=32, edge_width=4, heads=2, encoder_layers=1, decoder_layers=1),
+    Name.SMOKE: Configuration(
+        phases=_whole_method(30, 1, 2, 8),
+        dimensions=Dimensions(width=32, edge_width=4, encoder_layers=1, decoder_layers=1),
         batch_size=8,
         learning_rate=1e-2,
         validations=4,
     ),
-    Name.TEAM: Configuration(phases=(Phase(300, {Pool.REAL: 1}),), batch_size=32, learning_rate=1e-4),
+    Name.TEAM: Configuration(phases=(Phase(300, {Pool.REAL: 1}),), learning_rate=1e-4, dropout=0.1),
 }
 
 

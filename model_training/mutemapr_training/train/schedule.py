@@ -9,15 +9,15 @@ from mutemapr_training.train.configurations import Configuration, Phase
 from mutemapr_training.train.store import Store
 
 _WARM_UP = 0.04
+_SORTED_TOGETHER = 8  # batches
 
 
 def batches(store: Store, configuration: Configuration, seed: int) -> Ids:
     """(steps, batch size) example numbers."""
     rng = np.random.default_rng(seed)
-    drawn = [
-        _draw(store, phase, phase.steps * configuration.batch_size, rng) for phase in configuration.phases
-    ]
-    return np.concatenate(drawn).reshape(configuration.steps, configuration.batch_size)
+    size = configuration.batch_size
+    phases = [_draw(store, phase, configuration, rng) for phase in configuration.phases]
+    return np.concatenate([_batched(store, drawn, size, rng) for drawn in phases])
 
 
 def learning_rate(configuration: Configuration, step: int) -> float:
@@ -26,8 +26,17 @@ def learning_rate(configuration: Configuration, step: int) -> float:
     return configuration.learning_rate * factor
 
 
-def _draw(store: Store, phase: Phase, size: int, rng: np.random.Generator) -> Ids:
+def _batched(store: Store, drawn: Ids, size: int, rng: np.random.Generator) -> Ids:
+    """Graphs of one size go together, since a batch costs as much as if all were its largest."""
+    groups = np.split(drawn, range(_SORTED_TOGETHER * size, len(drawn), _SORTED_TOGETHER * size))
+    ordered = (group[np.argsort(store.columns["nodes"][group], kind="stable")] for group in groups)
+    return np.concatenate([rng.permutation(group.reshape(-1, size)) for group in ordered])
+
+
+def _draw(store: Store, phase: Phase, configuration: Configuration, rng: np.random.Generator) -> Ids:
     """Goes through each pool in shuffled epochs."""
+    size = phase.steps * configuration.batch_size
+    chances = np.where(store.columns["is_location"], configuration.location_share, 1)
     pools = {pool: store.pool(pool) for pool in phase.shares}
     if empty := [pool for pool, members in pools.items() if not len(members)]:
         raise UserError(
@@ -39,6 +48,8 @@ def _draw(store: Store, phase: Phase, size: int, rng: np.random.Generator) -> Id
     drawn = np.zeros(size, np.int64)
     for source, members in enumerate(pools.values()):
         wanted = int((sources == source).sum())
-        epochs = [rng.permutation(members) for _ in range(wanted // len(members) + 1)]
-        drawn[sources == source] = np.concatenate(epochs)[:wanted]
+        epochs = members[:0]
+        while len(epochs) < wanted:
+            epochs = np.append(epochs, rng.permutation(members[rng.random(len(members)) < chances[members]]))
+        drawn[sources == source] = epochs[:wanted]
     return drawn

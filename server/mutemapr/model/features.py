@@ -1,6 +1,5 @@
 """Features are short strings, "namespace:value". A node, a hole or an action is a bag of them."""
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
@@ -8,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mutemapr.java.types import ArrayType, ClassType, Type
+from mutemapr.rules.nearby import sub_words
 
 Bag = tuple[str, ...]
 Ids = NDArray[np.int64]
 
 PADDING = 0
 MAX_WORDS = 4
-
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
 def encode(bags: Sequence[Bag], ids: Mapping[str, int]) -> Ids:
@@ -34,19 +32,13 @@ def bucket(count: int) -> int:
 
 
 @lru_cache(maxsize=1 << 15)
-def words(name: str) -> tuple[str, ...]:
-    """`maxHTTPSize` is max, http, size."""
-    return tuple(word.lower() for word in _WORD.findall(name))
-
-
-@lru_cache(maxsize=1 << 15)
 def name_features(name: str) -> Bag:
     if not name:
         return ()
     if '"' in name:  # What a string says is nobody's business, so it can never reach a vocabulary.
         return (f"string:{bucket(len(name) - 2)}",)
     shape = "constant" if name.isupper() else "capital" if name[0].isupper() else "plain"
-    parts = words(name)
+    parts = sub_words(name)
     kept = parts if len(parts) <= MAX_WORDS else parts[:1] + parts[1 - MAX_WORDS :]
     return (f"name:{name}", f"shape:{shape}", *(f"word:{word}" for word in kept))
 
@@ -56,7 +48,7 @@ def type_features(type_: Type) -> Bag:
     if isinstance(type_, ArrayType):
         return ("sort:array", *type_features(type_.element)[-1:])
     if isinstance(type_, ClassType):
-        return ("sort:class", "type:" + "".join(words(type_.name.rpartition(".")[2])[-1:]))
+        return ("sort:class", "type:" + "".join(sub_words(type_.name.rpartition(".")[2])[-1:]))
     return (f"sort:{type(type_).__name__}", f"type:{type_}")
 
 
@@ -65,7 +57,7 @@ def likeness(name: str, other: str) -> str:
     """How two names relate, as one of a few dozen values. A wrong name is often much like the right one."""
     if name == other:
         return "same"
-    mine, theirs = words(name), words(other)
+    mine, theirs = sub_words(name), sub_words(other)
     shared = len(set(mine) & set(theirs))
     if not shared:
         return "short" if len(name) < 3 and len(other) < 3 else "none"

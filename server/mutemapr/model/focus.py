@@ -9,11 +9,12 @@ from tree_sitter import Node
 
 from mutemapr.java.syntax import text
 from mutemapr.java.types import UNKNOWN, Type
-from mutemapr.model.features import Bag, bucket, likeness, name_features, type_features, words
+from mutemapr.model.features import Bag, bucket, likeness, name_features, type_features
 from mutemapr.model.graph import marked_graph
 from mutemapr.model.outline import Outline
 from mutemapr.model.usage import phrases
 from mutemapr.rules.holes import Action, Hole
+from mutemapr.rules.nearby import sub_words
 
 NO_NODE = -1
 
@@ -29,6 +30,7 @@ class Site(NamedTuple):
     span: range = range(0)
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
+    beside: frozenset[str] = frozenset()  # the sub-words of the other names in its statement
 
 
 class Setting(NamedTuple):
@@ -46,9 +48,11 @@ class Focus:
         self.graph = marked_graph(outline, self._marked, self._echoes, later_faults)
         entry = outline.entries[self._marked]
         self._ordinal = entry.ordinal
-        own = (other for other in outline.entries[self._marked : entry.end] if other.ordinal == entry.ordinal)
-        self._own_names = Counter(other.name for other in own if other.name)
-        self._own_words = {word for name in self._own_names for word in words(name)}
+        own = [at for at in range(self._marked, entry.end) if outline.entries[at].ordinal == entry.ordinal]
+        self._own_names = Counter(filter(None, (outline.entries[at].name for at in own)))
+        clues = {clue for at in own for clue in outline.clues.of(at)}
+        self._summary = tuple(f"own-{each}" for each in (f"kind:{entry.node.type}", *sorted(clues)))
+        self._own_words = {word for name in self._own_names for word in sub_words(name)}
         self._sites: dict[Action, Site] = {}
 
     def hole_features(self, hole: Hole, origin: str = "commit") -> Bag:
@@ -57,11 +61,14 @@ class Focus:
             f"hole:{hole.label}",
             f"origin:{origin}",
             *("want-" + tag for tag in type_features(hole.want)),
+            *(self._summary if hole.label == "template" else ()),
         )
 
     def action_features(self, action: Action) -> tuple[Bag, int]:
         """What an action is wherever it is offered, and the node of the graph whose state it takes on."""
         outline = self._outline
+        if action.label.startswith(("template:", "no-edit")):
+            return (f"action:{action.label}",), self.graph.rows.get(self._marked, NO_NODE)
         bag = [f"action:{action.label}", *(f"trait:{trait}" for trait in action.traits)]
         bag += type_features(action.type)
         position = outline.position_of(action.node)
@@ -69,12 +76,14 @@ class Focus:
         if position is not None:
             entry = outline.entries[position]
             bag += (f"kind:{entry.node.type}", f"size:{bucket(entry.end - position)}")
+            if action.label != "copy":
+                bag += outline.clues.of(position)
         elif name:
             position = self._closest(name)
         if position is not None:
             bag.append(f"distance:{bucket(outline.entries[position].ordinal - self._ordinal)}")
         if name:
-            spelling = set(words(action.name or name))
+            spelling = set(sub_words(action.name or name))
             shared = min(len(spelling & self._own_words), 3)
             bag += name_features(name)
             bag += (
@@ -83,6 +92,8 @@ class Focus:
                 f"own:{min(self._own_names.get(name, 0), 2)}+{shared}+{min(len(spelling) - shared, 2)}",
                 f"member:{likeness(name, outline.entries[0].name)}",
             )
+            if name in outline.usage.nullable:
+                bag.append("nullable:yes")
         if (token := self._token_of(action)) in self._echoes:
             bag.append(f"echo:{self._echoes[token]}")
         return tuple(bag), NO_NODE if position is None else self.graph.rows.get(position, NO_NODE)
@@ -111,6 +122,8 @@ class Focus:
             if token := self._token_of(action):
                 if site.name and (like := likeness(token, site.name)) != "none":
                     bag.append(f"like-site:{like}")
+                if site.name and (trade := _trade(site, token)):
+                    bag.append(trade)
                 if previous and (like := likeness(token, previous)) != "none":
                     bag.append(f"like-previous:{like}")
                 if token in self._outline.usage.counts:
@@ -158,6 +171,12 @@ class Focus:
             )
             after.update(*(p[:1] for p in phrases(data[part.end_byte : statement.end_byte].decode())[:1]))
         type_ = self._outline.snapshot.type_of(node)
-        return Site(
-            self._name_of(action), type_, text(node), span, tuple(sorted(before)), tuple(sorted(after))
-        )
+        name = self._name_of(action)
+        beside = frozenset(self._outline.clues.words_beside(entry.ordinal, name))
+        return Site(name, type_, text(node), span, tuple(sorted(before)), tuple(sorted(after)), beside)
+
+
+def _trade(site: Site, name: str) -> str | None:
+    """The words that the site has in common with its statement, which it would gain and lose by the name."""
+    old, new = (site.beside.intersection(sub_words(each)) for each in (site.name, name))
+    return f"trade:{min(len(new - old), 2)}-{min(len(old - new), 2)}" if new else None

@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax import is_statement, text
+from mutemapr.model.clues import Clues
 from mutemapr.model.features import Bag, bucket, name_features, type_features
 from mutemapr.model.usage import Usage
 
@@ -60,6 +61,7 @@ class Outline:
         self._features: dict[int, Bag] = {}
         self._flatten()
         self._own_sizes = Counter(entry.ordinal for entry in self.entries)
+        self.clues = Clues(self)
 
     def position_of(self, node: Node | None) -> int | None:
         """The entry that stands for a node; None outside the member."""
@@ -130,7 +132,7 @@ class Outline:
             bag += type_features(self.snapshot.type_of(node))
         if kind in ("identifier", "field_access") and (variable := self.snapshot.variable_of(node)):
             bag.append(f"variable:{variable.kind}{'+final' * variable.is_final}")
-        return tuple(bag)
+        return (*bag, *self.clues.of(position))
 
 
 def _split(node: Node) -> tuple[str, list[tuple[Node, str]]]:

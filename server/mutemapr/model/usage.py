@@ -1,14 +1,16 @@
 """How the code around a member uses each token. Most of what a fix needs is written somewhere close by."""
 
 import re
-from collections import Counter
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from mutemapr.java.syntax import text
-from mutemapr.rules.nearby import members_around
+from mutemapr.rules.nearby import members_around, sub_words
 
 _TOKEN = re.compile(
     r"""//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d[\w.]*|[\w$]+|[-+*/%&|^!<>=]+|[;{}])""",
@@ -33,6 +35,22 @@ def phrases(code: str) -> tuple[Phrase, ...]:
 _member_phrases = lru_cache(maxsize=512)(phrases)
 
 
+@lru_cache(maxsize=1 << 14)
+def _patterns(name: str) -> list[tuple[Phrase, str]]:
+    """The name with each of its sub-words blanked in turn, and that word. Only names of one case match."""
+    words = sub_words(name) if name.isidentifier() else ()
+    case = "upper" if name[0].isupper() else "lower"
+    return [((case, *words[:at], "", *words[at + 1 :]), word) for at, word in enumerate(words)]
+
+
+class Namesake(NamedTuple):
+    """A name that differs from another in one sub-word."""
+
+    name: str
+    gained: str
+    lost: str
+
+
 class Usage:
     def __init__(self, member: Node) -> None:
         self._phrases = [
@@ -40,6 +58,31 @@ class Usage:
         ]
         self.counts = Counter(chain.from_iterable(self._phrases))
         self.pairs = Counter(chain.from_iterable(map(pairwise, self._phrases)))
+
+    @cached_property
+    def nullable(self) -> set[str]:
+        """The names that are compared with null, or set to it."""
+        return {
+            name
+            for phrase in self._phrases
+            if "null" in phrase
+            for name, operator, value in zip(phrase, phrase[1:], phrase[2:], strict=False)
+            if value == "null" and operator in ("==", "!=", "=")
+        }
+
+    def namesakes(self, name: str) -> Iterator[Namesake]:
+        for pattern, lost in _patterns(name):
+            for other, gained in self._by_pattern.get(pattern, ()):
+                if gained != lost:
+                    yield Namesake(other, gained, lost)
+
+    @cached_property
+    def _by_pattern(self) -> dict[Phrase, list[tuple[str, str]]]:
+        found = defaultdict(list)
+        for name in self.counts:
+            for pattern, word in _patterns(name):
+                found[pattern].append((name, word))
+        return found
 
     def echoes(self, statement: Node) -> dict[str, int]:
         """For each token, how much the most similar other statement with it resembles this one: 1 to 5."""

@@ -12,6 +12,7 @@ from mutemapr.java.syntax import CLASS_BODIES, COMMENTS, JAVA, children, member_
 _NEIGHBOURS = 12  # members on either side, so that the cost does not grow with the file
 _REACH = 300  # syntax nodes on either side, for the same reason
 _CALLS = Query(JAVA, "(method_invocation object: (_)) @call")
+_SUB_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _TOKEN = re.compile(
     r'''//[^\n]*|/\*.*?\*/|""".*?"""'''
     r"""|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d(?:[eE][-+]\d|[\w.])*|[\w$]+)""",
@@ -31,6 +32,12 @@ def members_around(member: Node) -> list[Node]:
 def words_of(code: str) -> Counter[str]:
     """How often each name and literal occurs. The result is shared: do not change it."""
     return Counter(filter(None, _TOKEN.findall(code)))
+
+
+@lru_cache(maxsize=1 << 15)
+def sub_words(name: str) -> tuple[str, ...]:
+    """`maxHTTPSize` is max, http, size."""
+    return tuple(word.lower() for word in _SUB_WORD.findall(name))
 
 
 def words_around(node: Node) -> Counter[str]:

@@ -38,30 +38,39 @@ class Suggester(Ranker):
         ]
         return list(islice(_distinct(snapshot, sorted(fixes, key=lambda fix: -fix.score)), top))
 
-    def _suspicion(self, snapshot: Snapshot, statement: Node) -> float:
-        """Every statement of the file is as likely as any other until the model has compared its member's."""
-        return self.fault_score(snapshot, statement) * len(self.fault_scores(snapshot, member_of(statement)))
-
-    def _fixes_at(self, snapshot: Snapshot, statement: Node, top: int) -> list[Fix]:
-        singles = self._single_fixes(snapshot, statement, top)
-        twins = twins_of(snapshot, statement)
-        repeated = [_at_twins(fix, twins) for fix in singles[:_REPEATED_FIXES]]
-        linked = linked_fix(self, snapshot, statement)
-        return [*singles, *filter(None, repeated), *([linked[1]] if linked else [])]
-
-    def _single_fixes(self, snapshot: Snapshot, statement: Node, top: int) -> list[Fix]:
-        """Derivations of the same text add up."""
+    def single_fixes(
+        self,
+        snapshot: Snapshot,
+        statement: Node,
+        top: int,
+        later_faults: Sequence[Node] = (),
+        masked: bool = True,
+    ) -> list[Fix]:
+        """The best fixes at one place. Derivations of the same text add up."""
         start = Derivation.start(snapshot, statement)
         identity = identity_of(start.place)
         unchanged = identity(())
         fixes: dict[int, Fix] = {}
-        for log_probability, edit in completions(start, self.scorer(snapshot, statement)):
+        for log_probability, edit in completions(
+            start, self.scorer(snapshot, statement, later_faults), masked
+        ):
             if (key := identity(edit.splices)) != unchanged:
                 known = fixes.get(key) or Fix.of(0, edit)
                 fixes[key] = replace(known, score=known.score + exp(log_probability))
             if len(fixes) == top + _SPARE_EDITS:
                 break
         return sorted(fixes.values(), key=lambda fix: -fix.score)[:top]
+
+    def _suspicion(self, snapshot: Snapshot, statement: Node) -> float:
+        """Every statement of the file is as likely as any other until the model has compared its member's."""
+        return self.fault_score(snapshot, statement) * len(self.fault_scores(snapshot, member_of(statement)))
+
+    def _fixes_at(self, snapshot: Snapshot, statement: Node, top: int) -> list[Fix]:
+        singles = self.single_fixes(snapshot, statement, top)
+        twins = twins_of(snapshot, statement)
+        repeated = [_at_twins(fix, twins) for fix in singles[:_REPEATED_FIXES]]
+        linked = linked_fix(self, snapshot, statement)
+        return [*singles, *filter(None, repeated), *([linked[1]] if linked else [])]
 
 
 def _at_twins(single: Fix, twins: Sequence[Twin]) -> Fix | None:

@@ -10,8 +10,7 @@ from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.rules.holes import Action, Hole
-from mutemapr.rules.rule import Rule
-from mutemapr.templates.catalogue import BY_NAME, TEMPLATES
+from mutemapr.templates.catalogue import TEMPLATES
 from mutemapr.templates.place import Place
 from mutemapr.templates.rendering import render
 from mutemapr.templates.template import Edit, Site, Template
@@ -42,7 +41,7 @@ class Derivation:
 
     def with_template(self, name: str) -> Derivation:
         """The first step, without the cost of asking every other template whether it applies."""
-        return self.then(_choice_of(self.place, BY_NAME[name]))
+        return self.then(self.place.memo(_choices)[name])
 
     def no_edit(self) -> Derivation:
         return self.then(NO_EDIT)
@@ -62,12 +61,20 @@ def _template_actions(place: Place) -> Iterator[Action]:
             if site.veto is None:
                 break
         if vetoes:
-            yield _choice_of(place, template, vetoes[-1])
+            choice = place.memo(_choices)[template.name]
+            choice.veto = vetoes[-1]
+            yield choice
 
 
-def _choice_of(place: Place, template: Template, veto: Rule | None = None) -> Action:
-    sites = Hole(f"site:{template.name}", partial(_checked_sites, place, template))
-    return Action(f"template:{template.name}", name=template.name, veto=veto, rest=sites)
+def _choices(place: Place) -> dict[str, Action]:
+    return {
+        each.name: Action(
+            f"template:{each.name}",
+            name=each.name,
+            rest=Hole(f"site:{each.name}", partial(_checked_sites, place, each)),
+        )
+        for each in TEMPLATES
+    }
 
 
 def _checked_sites(place: Place, template: Template) -> Iterator[Site]:

@@ -127,9 +127,7 @@ class _Change:
             for template, actions in sorted(readings, key=lambda reading: len(reading[1]))[:_TRIES]:
                 edit = render(start.place, template, actions)
                 if edit and self._is_made_by(edit.splices[-1]):
-                    assert start.hole is not None
-                    choice = next(each for each in start.hole.actions if each.name == template)
-                    return reduce(Derivation.then, (choice, *actions), start)
+                    return reduce(Derivation.then, actions, start.with_template(template))
         return None
 
     def _invents_text(self, place: Place) -> bool:

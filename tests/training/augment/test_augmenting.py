@@ -36,9 +36,9 @@ def synthetic(real):
     return list(dataset.read(real.parent / "synthetic"))
 
 
-def augmented(data, out, size, seed=0):
+def augmented(data, out, size, seed=0, versions=1.0):
     with executor(1, None) as pool:
-        return augment_all(data, out, size, seed, pool)
+        return augment_all(data, out, size, versions, seed, pool)
 
 
 def code(text):
@@ -54,6 +54,10 @@ def test_every_synthetic_sample_is_mended_by_its_faults(real, synthetic):
     for sample in synthetic:
         assert (sample.repository, sample.split) == ("trained", "train")
         assert code(fixed(sample)) == correct
+
+
+def test_only_the_given_share_of_real_faults_gets_versions(real, tmp_path):
+    assert augmented(real, tmp_path, size=5, versions=0).keys() == {"untouched", "1-fault"}
 
 
 def test_nine_in_ten_mutants_compile(synthetic, tmp_path):
@@ -105,7 +109,7 @@ def test_a_run_resumes_to_the_same_data(real, tmp_path):
     (tmp_path / "trained.fixes.000.samples.parquet").unlink()
     assert augmented(real, tmp_path, size=5) == {"2-fault": 1, "3-fault": 1}
     assert list(dataset.read(tmp_path)) == whole
-    with pytest.raises(UserError, match="another size or seed"):
+    with pytest.raises(UserError, match="other options"):
         augmented(real, tmp_path, size=5, seed=1)
     with pytest.raises(UserError, match="another folder"):
         augmented(real, real, size=5)

@@ -4,10 +4,10 @@ import typer
 from mutemapr.errors import UserError
 from mutemapr.model.bundle import SHIPPED
 from mutemapr_training.corpus import dataset
-from mutemapr_training.corpus.manifest import read_manifest, write_manifest
+from mutemapr_training.corpus.manifest import read_manifest
 from mutemapr_training.evaluate.figures import Share
 from mutemapr_training.export.card import Card
-from mutemapr_training.reproduce import compare, reproduce, trained_on
+from mutemapr_training.reproduce import compare, reproduce
 from mutemapr_training.train.configurations import CONFIGURATIONS, Name
 from tests.training.corpus.helpers import BOUND, CART, shop
 
@@ -39,12 +39,9 @@ def test_every_stage_runs_and_a_toy_model_is_not_taken_for_the_shipped_one(tmp_p
     assert Card.read(out / "model").figures["one statement: model, top 1"].of == 1
 
 
-def test_the_shipped_model_is_made_again_from_its_own_repositories(tmp_path):
+def test_the_shipped_model_has_the_manifest_s_data_and_the_default_configuration():
     card = Card.read(SHIPPED)
-    write_manifest(tmp_path / "manifest.csv", trained_on(card))
-    listed = read_manifest(tmp_path / "manifest.csv")
-    assert {each.name for each in listed if each.split == "train"} == set(card.licences)
-    assert {each.split for each in listed} == {"train", "validation", "test", "exclude"}
+    assert {each.name for each in read_manifest() if each.split == "train"} == set(card.licences)
     default = CONFIGURATIONS[Name.DEFAULT]
     assert (card.configuration, card.steps, card.batch_size) == ("default", default.steps, default.batch_size)
 

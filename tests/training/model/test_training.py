@@ -16,7 +16,15 @@ from mutemapr_training.export.command import export
 from mutemapr_training.train import loop
 from mutemapr_training.train.chunks import featurise
 from mutemapr_training.train.command import train
-from mutemapr_training.train.configurations import CONFIGURATIONS, Ablation, Name, Pool, without
+from mutemapr_training.train.configurations import (
+    CONFIGURATIONS,
+    Ablation,
+    Configuration,
+    Name,
+    Phase,
+    Pool,
+    without,
+)
 from mutemapr_training.train.curves import read_curves
 from mutemapr_training.train.run import Run
 from mutemapr_training.train.schedule import batches
@@ -100,12 +108,24 @@ def test_phases_go_from_three_faults_to_one_and_never_leave_the_training_split(s
     assert set(store.columns["faults"][shuffled[:30]].flat) == {1, 2, 3}
 
 
+def test_batches_hold_graphs_of_one_size_and_still_cover_the_pool(smoke, chunks):
+    store = Store(chunks, Run.open(smoke.run).features, torch.device("cpu"))
+    pool = store.pool(Pool.REAL)
+    store.columns["nodes"][pool] = pool % 2
+    drawn = batches(
+        store, Configuration((Phase(len(pool), {Pool.REAL: 1}),), batch_size=4, location_share=1), seed=0
+    )
+    assert sorted(drawn.flat) == sorted([*pool] * 4)
+    mixed = [row for row in store.columns["nodes"][drawn] if row.min() != row.max()]
+    assert len(mixed) <= len(drawn) / 8 + 1
+
+
 @pytest.mark.parametrize("ablation", Ablation)
 def test_an_ablation_changes_the_method_and_keeps_the_steps(ablation):
-    full = CONFIGURATIONS[Name.FULL]
-    assert without(full, ablation) != full
-    assert without(full, ablation).steps == full.steps
-    assert Pool.MUTANTS not in without(full, Ablation.AUGMENTATION).phases[0].shares
+    whole = CONFIGURATIONS[Name.DEFAULT]
+    assert without(whole, ablation) != whole
+    assert without(whole, ablation).steps == whole.steps
+    assert Pool.MUTANTS not in without(whole, Ablation.AUGMENTATION).phases[0].shares
 
 
 def test_the_vocabulary_holds_shared_names_only(chunks):
