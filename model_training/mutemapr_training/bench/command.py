@@ -26,7 +26,7 @@ def bench(
     """Run `mutemapr repair` on known bugs, and compare its fixes with the real ones."""
     from mutemapr_training.bench.bug import find_bugs
     from mutemapr_training.bench.running import run_once
-    from mutemapr_training.bench.table import row_of, summary, write_rows
+    from mutemapr_training.bench.table import plot_progress, row_of, summary, write_rows
 
     bugs = find_bugs(folder, only or ())
     options = [
@@ -46,4 +46,5 @@ def bench(
             rows.append(row := row_of(bug, run))
             write_rows(rows, out / "results.csv")
             typer.echo(f"{len(rows)}/{len(bugs)} {row.bug}: {row.outcome} in {row.total_seconds} s", err=True)
+    plot_progress(rows, out / "results.png")
     typer.echo(summary(rows))

@@ -20,7 +20,8 @@ _IGNORED = ("line_comment", "block_comment", "import_declaration")
 Change = dict[str, list[bytes | None]]
 
 
-def change_of(bug: Bug, diff: bytes) -> Change:
+def texts_after(bug: Bug, diff: bytes) -> dict[str, str]:
+    """Of the files that the diff names. A deleted one is empty."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch).resolve()
         listing = _git_apply(bug, folder, diff, "--numstat", "-z")
@@ -29,19 +30,23 @@ def change_of(bug: Bug, diff: bytes) -> Change:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes((bug.project / name).read_bytes())
         _git_apply(bug, folder, diff)
-        after = {name: _texts(_tokens(folder / name, bug.encoding)) for name in names}
-    return {
-        name: texts
-        for name, texts in after.items()
-        if texts != _texts(_tokens(bug.project / name, bug.encoding))
-    }
+        return {name: _read(folder / name, bug.encoding) for name in names}
+
+
+def text_before(bug: Bug, name: str) -> str:
+    return _read(bug.project / name, bug.encoding)
+
+
+def change_of(bug: Bug, diff: bytes) -> Change:
+    after = {name: _texts(_tokens(text)) for name, text in texts_after(bug, diff).items()}
+    return {name: texts for name, texts in after.items() if texts != _texts(_tokens(text_before(bug, name)))}
 
 
 def faulty_lines(bug: Bug, fix: Change) -> set[tuple[str, int]]:
     """The lines of changed tokens, or of an insertion's neighbours, and their statements' first lines."""
     lines = set()
     for name, after in fix.items():
-        before = _tokens(bug.project / name, bug.encoding)
+        before = _tokens(text_before(bug, name))
         for start, end in _changed_spans(_texts(before), after):
             touched = before[start:end] or before[max(start - 1, 0) : start + 1]
             lines |= {
@@ -74,10 +79,12 @@ def _statement_of(token: Node) -> Node:
     return node or token
 
 
-def _tokens(file: Path, encoding: str) -> list[Node]:
-    if not file.is_file():
-        return []
-    tokens, pending = [], [parse(read_source(file, encoding).encode()).root_node]
+def _read(file: Path, encoding: str) -> str:
+    return read_source(file, encoding) if file.is_file() else ""
+
+
+def _tokens(text: str) -> list[Node]:
+    tokens, pending = [], parse(text.encode()).root_node.children[::-1]
     while pending:
         node = pending.pop()
         if node.type not in _IGNORED:

@@ -8,6 +8,7 @@ from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 
 from mutemapr_training.bench.bug import Bug
+from mutemapr_training.bench.causes import Cause, cause_of
 from mutemapr_training.bench.comparison import change_of, faulty_lines
 from mutemapr_training.bench.running import Run
 
@@ -16,6 +17,7 @@ from mutemapr_training.bench.running import Run
 class Row:
     bug: str
     outcome: str
+    cause: Cause | None
     fault_rank: int | None
     correct_rank: int | None
     edits: int | None
@@ -40,6 +42,7 @@ def row_of(bug: Bug, run: Run) -> Row:
         (None, ""),
     )
     faulty = faulty_lines(bug, reference)
+    fault_rank = _rank((place["file"], place["line"]) in faulty for place in report.get("suspicious", []))
     if reference in changes:
         outcome = "identical"
     elif fixes:
@@ -49,7 +52,8 @@ def row_of(bug: Bug, run: Run) -> Row:
     return Row(
         bug=bug.name,
         outcome=outcome,
-        fault_rank=_rank((place["file"], place["line"]) in faulty for place in report.get("suspicious", [])),
+        cause=cause_of(bug, outcome, fault_rank, correct_rank),
+        fault_rank=fault_rank,
         correct_rank=correct_rank,
         edits=len(fixes[(correct_rank or 1) - 1]["edits"]) if fixes else None,
         first_fix_seconds=stats.get("first_fix_seconds"),
@@ -71,11 +75,29 @@ def summary(rows: Sequence[Row]) -> str:
     outcomes = Counter(row.outcome for row in rows)
     correct = outcomes["identical"] + outcomes["equivalent"]
     first = sum(row.correct_rank == 1 for row in rows)
-    return (
+    totals = (
         f"{len(rows)} bugs: {correct + outcomes['plausible']} plausible, "
         f"{correct} correct ({first} ranked first), "
         f"{outcomes['identical']} identical, {outcomes['error']} errors"
     )
+    causes = Counter(row.cause for row in rows if row.cause)
+    return "\n".join([totals, *(f"{count:>4}  {cause}" for cause, count in causes.most_common())])
+
+
+def plot_progress(rows: Sequence[Row], file: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6, 3.5), layout="constrained")
+    axes = figure.add_subplot(xlabel="seconds from the start", ylabel=f"bugs, of {len(rows)}")
+    end = max(row.total_seconds for row in rows)
+    curves = {
+        "a fix passes the tests": [row.first_fix_seconds for row in rows if row.first_fix_seconds],
+        "ended with a correct fix first": [row.total_seconds for row in rows if row.correct_rank == 1],
+    }
+    for label, times in curves.items():
+        axes.step([0, *sorted(times), end], [*range(len(times) + 1), len(times)], where="post", label=label)
+    axes.legend()
+    figure.savefig(file)
 
 
 def _reason(diff: Path) -> str:

@@ -38,12 +38,12 @@ def bug(tmp_path):
     return find_bugs(tmp_path)[0]
 
 
-def row_for(bug, *conditions, status="repaired", still_failing=()):
+def row_for(bug, *conditions, status="repaired", still_failing=(), lines=(4, 5)):
     fixes = [
         {"verified": True, "still_failing": still_failing, "edits": [{}], "diff": diff_to(condition)}
         for condition in conditions
     ]
-    suspicious = [{"file": FILE, "line": line} for line in (4, 5)]
+    suspicious = [{"file": FILE, "line": line} for line in lines]
     return row_of(bug, Run([], 1, 1, {"status": status, "fixes": fixes, "suspicious": suspicious}))
 
 
@@ -60,7 +60,35 @@ def test_outcomes_and_ranks(bug):
         ("plausible", None, 2, ""),
         ("partial", None, 2, ""),
     ]
-    assert summary(rows) == "4 bugs: 3 plausible, 2 correct (1 ranked first), 1 identical, 0 errors"
+    assert summary(rows).splitlines() == [
+        "4 bugs: 3 plausible, 2 correct (1 ranked first), 1 identical, 0 errors",
+        "   2  wrong fix ranked first",
+        "   1  not reached in time",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("conditions", "run", "cause"),
+    [
+        (["day == 7 || day == 6", "day > 5"], {}, None),
+        (["day > 5", "day == 7 || day == 6"], {}, "wrong fix ranked first"),
+        (["day > 5"], {}, "wrong fix ranked first"),
+        (["day > 5"], {"lines": [4]}, "fault not located"),
+        ([], {"status": "not-repaired"}, "not reached in time"),
+        ([], {"status": "error"}, "does not build"),
+        ([], {"status": "already-passing"}, "no test fails"),
+    ],
+)
+def test_each_miss_has_its_cause(bug, conditions, run, cause):
+    assert row_for(bug, *conditions, **run).cause == cause
+
+
+@pytest.mark.parametrize(("old", "new"), [("int day", "long day"), (FAULT, '"Sat Sun".contains("" + day)')])
+def test_a_fix_is_not_expressible_unless_an_equivalent_one_is(bug, old, new):
+    bug.reference.write_text(unified_diff(FILE, CODE, CODE.replace(old, new)))
+    assert row_for(bug, status="not-repaired").cause == "not reached in time"
+    shutil.rmtree(bug.folder / "equivalent")
+    assert row_for(bug, status="not-repaired").cause == "fix not expressible"
 
 
 def test_bugs_are_chosen_by_name_and_ordered_by_number(tmp_path):
@@ -98,6 +126,7 @@ def test_the_command_repairs_a_copy(bug, tmp_path):
     subprocess.run([*command, "--out", tmp_path / "out", "--timeout", "60"], check=True)
     (row,) = csv.DictReader((tmp_path / "out/results.csv").read_text().splitlines())
     assert (row["bug"], row["outcome"], row["fault_rank"], row["edits"]) == ("week", "identical", "1", "1")
+    assert (tmp_path / "out/results.png").read_bytes().startswith(b"\x89PNG")
     assert not (bug.project / "target").exists()
 
 
