@@ -1,20 +1,17 @@
 """Why the first fix of a bug is not a correct one."""
 
-from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
-
-from tree_sitter import Node
 
 from mutemapr.java.index import Index, SourceFolders, source_root
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax import parse
 from mutemapr.jvm.signatures import library_sources
-from mutemapr.templates.derivation import Derivation
 from mutemapr.templates.recognition import recognise_fix
 from mutemapr_training.bench.bug import Bug
 from mutemapr_training.bench.comparison import text_before, texts_after
 from mutemapr_training.corpus.changes import changes_between
+from mutemapr_training.corpus.fixes import fault_of
 from mutemapr_training.corpus.text import bare
 
 
@@ -34,22 +31,24 @@ def cause_of(bug: Bug, outcome: str, fault_rank: int | None, correct_rank: int |
     if outcome in ("error", "already-passing"):
         return Cause.NOT_BUILT if outcome == "error" else Cause.NOT_FAILING
     right = (file.read_bytes() for file in (bug.reference, *bug.equivalents))
-    if not any(all(derivations(bug, diff)) for diff in right):
+    if not any(_is_expressible(bug, diff) for diff in right):
         return Cause.NOT_EXPRESSIBLE
     if fault_rank is None:
         return Cause.NOT_LOCATED
     return Cause.WRONG_FIRST if outcome == "plausible" else Cause.NOT_REACHED
 
 
-def derivations(bug: Bug, diff: bytes) -> Iterator[tuple[Node, Derivation] | None]:
-    """For each statement that the diff changes, the one edit that does the same, if there is one."""
+def _is_expressible(bug: Bug, diff: bytes) -> bool:
+    """Whether the diff changes only statements, each in a way that one edit does."""
     for name, after in texts_after(bug, diff).items():
         before = bare(text_before(bug, name).encode()).decode()
         folders = SourceFolders([source_root(bug.project / name, before)], bug.encoding)
         snapshot = Snapshot(before, Index([folders], parent=_jdk()))
         for change in changes_between(snapshot.root, parse(bare(after.encode())).root_node):
-            offset = change.statement.start_byte if change.statement else -1
-            yield recognise_fix(snapshot, offset, change.splices) if change.member else None
+            fault = fault_of(change)
+            if not (change.member and recognise_fix(snapshot, fault.statement, fault.splices)):
+                return False
+    return True
 
 
 @cache

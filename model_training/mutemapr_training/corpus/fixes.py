@@ -86,7 +86,7 @@ def fixes_in(candidate: Candidate, blobs: git.Blobs, rng: random.Random) -> Iter
         member = changes[0].member
         if member and len(changes) <= MAX_FAULTS and all(c.member == member and c.size <= 1 for c in changes):
             yield Fix(
-                path, "commit", code, root, member, in_repair_order(member, list(map(_fault, changes)), rng)
+                path, "commit", code, root, member, in_repair_order(member, list(map(fault_of, changes)), rng)
             )
             return
     hunks = list(_hunks(revisions))
@@ -156,7 +156,7 @@ def _hunks(revisions: Sequence[_Revision]) -> Iterator[Fix]:
             if not member or change.size > 1 or words(_written(change)) & declared or _is_logging(change):
                 continue
             if sum(member.start_byte <= other.splices[0].start < member.end_byte for other in changes) == 1:
-                yield Fix(path, "hunk", code, root, member, (_fault(change),))
+                yield Fix(path, "hunk", code, root, member, (fault_of(change),))
 
 
 def _is_logging(change: Change) -> bool:
@@ -167,5 +167,5 @@ def _written(change: Change) -> bytes:
     return " ".join(splice.text for splice in change.splices).encode()
 
 
-def _fault(change: Change) -> Fault:
+def fault_of(change: Change) -> Fault:
     return Fault(change.statement.start_byte if change.statement else -1, change.splices)
