@@ -28,8 +28,9 @@ _POM = """<project>
 class OnlyOperators(Suggester):
     """Few enough edits for a search to try them all, whatever their order."""
 
-    def edits(self, snapshot, statement):
-        return (each for each in islice(super().edits(snapshot, statement), 300) if each[1].template == "MO1")
+    def edits(self, snapshot, statement, **more):
+        likeliest = islice(super().edits(snapshot, statement, **more), 300)
+        return (each for each in likeliest if each[1].template == "MO1")
 
 
 @cache

@@ -90,3 +90,21 @@ def test_it_starts_from_the_last_reports_and_believes_no_pass_that_it_has_not_se
     project.edit("Name", "5", "4")
     result, ran = project.repair()
     assert (result.status, len(ran)) == ("already-passing", len(ASSERTIONS))
+
+
+def test_a_neighbour_that_outlasts_its_time_is_cut_short_and_not_believed(project, monkeypatch):
+    monkeypatch.setattr(suite, "_MILLIS_FOR_NEIGHBOURS", 400)
+    log = project.folder.parent / "slow"
+    tests = "".join(
+        f"""@Test public void waits{number}() throws Exception {{
+            new java.io.FileWriter("{log.as_posix()}", true).append('.').close();
+            Thread.sleep(200); assertNotEquals(9, Tax.on(3, 6)); }}"""
+        for number in range(10)
+    )
+    write(project.folder, BillTest=f"public class BillTest {{ {tests} }}")
+    log.write_text("")
+    assert project.repair("TaxTest", timeout=0)[0].failing_tests == ("TaxTest#runs",)
+    assert len(log.read_text()) <= 3
+
+    (fix,) = project.repair("TaxTest")[0].fixes
+    assert ("net * rate" in fix.changes[0].after, fix.tests_run) == (True, 11)

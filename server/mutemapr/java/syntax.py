@@ -128,6 +128,11 @@ def is_member(node: Node, parent: Node) -> bool:
     return node.type in _MEMBERS or (node.type == "block" and parent.type in CLASS_BODIES)
 
 
+def ancestors(node: Node) -> Iterator[Node]:
+    while parent := node.parent:
+        yield (node := parent)
+
+
 def member_of(node: Node) -> Node:
     """The innermost method, constructor, initialiser or field declaration around it, else the root."""
     while (parent := node.parent) is not None and not is_member(node, parent):

@@ -62,6 +62,8 @@ class Outcome:
     ticks: int
     millis: int
     covered: Probes
+    # Only for a failure. Each row is a probe and the step that last hit it.
+    last_steps: NDArray[np.int32]
     # It tried to open a socket or to start a process.
     goes_outside: bool
     # It shares an application context, such as Spring's.
@@ -86,6 +88,7 @@ class Outcome:
             message.get("ticks", 0),
             message.get("millis", 0),
             probes_of(message.get("covered", "")),
+            probes_of(message.get("lastSteps", "")).reshape(-1, 2),
             message.get("goesOutside", False),
             message.get("usesContext", False),
         )

@@ -1,10 +1,10 @@
-"""Ranks statements by Ochiai's formula. Stack traces, the tests' names and the model break its ties."""
+"""Ranks statements by Ochiai's formula. Clues from the failing tests, git and the model weigh in."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,11 +24,12 @@ from mutemapr.java.syntax import (
     text,
     walk,
 )
-from mutemapr.jvm.outcome import Outcome
 from mutemapr.repair.baseline import Baseline
 from mutemapr.repair.candidate import Candidate
+from mutemapr.repair.clues import Clues, recency
 from mutemapr.repair.coverage import Coverage
 from mutemapr.repair.history import History
+from mutemapr.repair.place import Place
 from mutemapr.repair.program import Program, SourceFile
 from mutemapr.repair.proposals import Proposals
 from mutemapr.repair.snapshots import Snapshots
@@ -36,10 +37,6 @@ from mutemapr.repair.snapshots import Snapshots
 _MOST_LINES = 600
 _MEMBERS_SHOWN_TO_MODEL = 40
 # Factors on a statement's weight.
-_THROWS = 4.0
-_ON_STACK = 2.0
-_NAMED_BY_TEST = 2.0
-_NEAR_EARLIER_EDIT = 2.0
 _CONSTANT_IN_USE = 0.5
 _RECENTLY_CHANGED = 8.0
 # How many times longer a candidate takes there.
@@ -47,22 +44,11 @@ _COMPILED_ALONE = 10
 _STARTS_A_CONTEXT = 100
 
 
-@dataclass(frozen=True)
-class Place:
+class _Line(NamedTuple):
     file: SourceFile
-    snapshot: Snapshot
-    statement: Node
+    number: int
     ochiai: float
-    # Its share of the suspicion, and so of the search.
-    weight: float = 1.0
-    # Whether the snapshot holds a partial fix. Statements that it leaves alone come from the original.
-    is_edited: bool = False
-    # Slow candidates are tried later, though they are no less likely.
-    slowness: float = 1.0
-
-    @property
-    def line(self) -> int:
-        return self.snapshot.line_of(self.statement.start_byte)
+    weight: float
 
 
 class Locator:
@@ -91,14 +77,15 @@ class Locator:
         """Most suspicious first, in the program as `base` leaves it. It passes the `green` targets."""
         count = self._program.probe_count
         scores = ochiai(failing.counts(count), self._passing + green.counts(count), len(failing.tests))
-        best = np.argsort(-scores, kind="stable")[:_MOST_LINES].tolist()
+        probes = [file.probes().start - 1 + line for file, line in self._only_at]
+        scores[probes] = np.maximum(scores[probes], 0.01)  # the user knows best, even of a line never run
+        weights = scores**2 * recency(failing.tests, count)
+        probes = probes or np.argsort(-weights, kind="stable")[:_MOST_LINES].tolist()
         lines = [
-            (*self._program.place_of(probe), float(scores[probe])) for probe in best if scores[probe] > 0
+            _Line(*self._program.place_of(p), scores.item(p), weights.item(p)) for p in probes if scores[p]
         ]
-        if self._only_at:  # the user knows best, even of a line that no test covers
-            lines = [(f, n, max(float(scores[f.probes().start - 1 + n]), 0.01)) for f, n in self._only_at]
-        clues = _Clues(failing.tests, base)
-        places = [replace(each, weight=each.ochiai**2 * clues.factor(each)) for each in self._at(lines, base)]
+        clues = Clues(failing.tests, base, self._program)
+        places = list(map(clues.applied, self._at(lines, base)))
         if not self._only_at:
             places += _constants_used_by(places)
         places = list(map(self._scheduled, places))
@@ -122,20 +109,20 @@ class Locator:
             slowness = _STARTS_A_CONTEXT
         return replace(place, weight=place.weight * _RECENTLY_CHANGED**is_recent, slowness=slowness)
 
-    def _at(self, lines: Sequence[tuple[SourceFile, int, float]], base: Candidate) -> list[Place]:
+    def _at(self, lines: Sequence[_Line], base: Candidate) -> list[Place]:
         found: dict[tuple[SourceFile, Node], Place] = {}
         moved = {file: _lines_now(file, base) for file in base.splices}
-        for file, line, score in lines:
+        for file, line, score, weight in lines:
             try:
                 snapshot = self._snapshots.of(file, Candidate())
             except UserError:  # past the parser's limits
                 continue
             statements = snapshot.statements_on(line)
-            places = [Place(file, snapshot, each, score) for each in statements]
+            places = [Place(file, snapshot, each, score, weight) for each in statements]
             if any(base.touches(file, *each.byte_range) for each in statements):
                 edited = self._snapshots.of(file, base)
                 statements = [each for now in moved[file][line] for each in edited.statements_on(now)]
-                places = [Place(file, edited, each, score, is_edited=True) for each in statements]
+                places = [Place(file, edited, each, score, weight, is_edited=True) for each in statements]
             for place in places:
                 found.setdefault((file, place.statement), place)
         return list(found.values())
@@ -174,46 +161,6 @@ def checked_places(at: Sequence[tuple[Path, int]], program: Program) -> list[tup
             )
         places.append((file, line))
     return places
-
-
-class _Clues:
-    def __init__(self, failing: Sequence[Outcome], base: Candidate) -> None:
-        self._base = base
-        self._on_stack = cache(self._statements_on_stack)
-        self._names = [name.lower().partition("#") for name in {test.name for test in failing}]
-        self._frames: dict[str, dict[int, float]] = defaultdict(dict)
-        for test in failing:
-            tests_own = test.name.partition("#")[0].rpartition(".")[2].partition("$")[0] + ".java"
-            frames = [
-                f for f in test.frames if not f.startswith(("java/", "sun/", "jdk/")) and tests_own not in f
-            ]
-            for depth, frame in enumerate(() if test.ran_away else frames):
-                path, _, line = frame.rpartition(":")
-                self._frames[path.rpartition("/")[2]].setdefault(int(line), _ON_STACK if depth else _THROWS)
-
-    def factor(self, place: Place) -> float:
-        member = member_of(place.statement)
-        factor = self._on_stack(place.file, place.snapshot, place.is_edited).get(place.statement, 1.0)
-        if any(place.file.path.stem.lower() in owner.rpartition(".")[2] for owner, _, _ in self._names):
-            factor *= _NAMED_BY_TEST
-        if member.type == "method_declaration" and any(
-            name_of(member).lower() in m for _, _, m in self._names
-        ):
-            factor *= _NAMED_BY_TEST
-        if place.is_edited or self._base.touches(place.file, *member.byte_range):
-            factor *= _NEAR_EARLIER_EDIT
-        return factor
-
-    def _statements_on_stack(
-        self, file: SourceFile, snapshot: Snapshot, is_edited: bool
-    ) -> dict[Node, float]:
-        frames = self._frames.get(file.path.name, {})
-        if not is_edited and file in self._base.splices:  # a trace counts the lines of the edited file
-            frames = {
-                n: frames[now] for now, n in enumerate(self._base.original_lines(file)) if now in frames
-            }
-        rising = sorted(frames, key=frames.__getitem__)
-        return {statement: frames[line] for line in rising for statement in snapshot.statements_on(line)}
 
 
 def _lines_now(file: SourceFile, base: Candidate) -> dict[int, list[int]]:

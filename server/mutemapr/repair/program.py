@@ -91,6 +91,11 @@ class Program:
     def files_of(self, unit: Unit) -> list[SourceFile]:
         return [file for file in self.files.values() if file.unit is unit]
 
+    def test_file(self, path: str) -> SourceFile | None:
+        """The one that a stack trace calls `shop/CartTest.java`."""
+        tests = (file for file in self.files.values() if file.unit.is_test)
+        return next((file for file in tests if file.path.as_posix().endswith(f"/{path}")), None)
+
     def place_of(self, probe: int) -> tuple[SourceFile, int]:
         """The file and the line."""
         index = bisect_right(self._first_probes, probe) - 1

@@ -5,9 +5,7 @@ from copy import copy
 from functools import cache
 from itertools import tee
 
-from tree_sitter import Node
-
-from mutemapr.java.snapshot import Snapshot
+from mutemapr.repair.place import Place
 from mutemapr.suggest.siblings import twins_of
 from mutemapr.suggest.suggester import Suggester
 from mutemapr.templates.template import Edit
@@ -17,8 +15,10 @@ class Proposals:
     def __init__(self, suggester: Suggester) -> None:
         self.fault_score = cache(suggester.fault_score)
         self.twins = cache(twins_of)
-        self._unread = cache(lambda snapshot, statement: tee(suggester.edits(snapshot, statement), 1)[0])
+        self._unread = cache(
+            lambda snapshot, statement, hint: tee(suggester.edits(snapshot, statement, hint=hint), 1)[0]
+        )
 
-    def edits(self, snapshot: Snapshot, statement: Node) -> Iterator[tuple[float, Edit]]:
+    def edits(self, place: Place) -> Iterator[tuple[float, Edit]]:
         """With their log probabilities, best first."""
-        return copy(self._unread(snapshot, statement))
+        return copy(self._unread(place.snapshot, place.statement, place.hint))

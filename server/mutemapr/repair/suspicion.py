@@ -16,13 +16,14 @@ RANKED_DOWN = {DELETES, CONSTANT, SWALLOWS}
 
 # Deleting a statement, and returning before the rest can run.
 _DELETING_TEMPLATES = {"RBS1", "IMS2"}
-_COST_OF_WARNING = 5.0
+# People do fix bugs by deleting a statement, far more often than in the other two ways.
+_COSTS = {DELETES: 1.5, CONSTANT: 5.0, SWALLOWS: 5.0}
 _COMPARISONS = {"==", "!=", "<", "<=", ">", ">="}
 _CONNECTIVES = {"&&", "||"}
 
 
 def ranking_cost(candidate: Candidate) -> float:
-    return candidate.cost + _COST_OF_WARNING * len(warnings_of(candidate))
+    return candidate.cost + sum(_COSTS[warning] for warning in warnings_of(candidate))
 
 
 def warnings_of(candidate: Candidate) -> tuple[str, ...]:

@@ -46,9 +46,10 @@ _EVERYDAY_TYPES = [
 class Neighbourhood:
     """The ingredients around a statement. They are the same for every scope in it."""
 
-    def __init__(self, snapshot: Snapshot, statement: Node) -> None:
+    def __init__(self, snapshot: Snapshot, statement: Node, hinted_type: str | None = None) -> None:
         self.snapshot = snapshot
         self.statement = statement
+        self._hinted = [hinted_type] if hinted_type else []
 
     @cached_property
     def statement_words(self) -> Counter[str]:
@@ -88,7 +89,7 @@ class Neighbourhood:
 
     @cached_property
     def type_names(self) -> list[str]:
-        ranked = dict.fromkeys([*self.own_words, *(word for word, _ in self.words.most_common())])
+        ranked = dict.fromkeys([*self._hinted, *self.own_words, *dict(self.words.most_common())])
         return [word for word in ranked if word[0].isupper() and not word.isupper()][:_TYPE_LIMIT]
 
 

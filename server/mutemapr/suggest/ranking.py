@@ -14,6 +14,7 @@ from mutemapr.model.bundle import Bundle
 from mutemapr.model.prior import Prior
 from mutemapr.model.search import LogProbabilities, Scorer, search
 from mutemapr.model.session import Model
+from mutemapr.suggest.steering import Hint, Steered
 from mutemapr.templates.derivation import Derivation
 from mutemapr.templates.template import Edit
 
@@ -41,10 +42,13 @@ class Ranker:
         later_faults: Sequence[Node] = (),
         masked: bool = True,
         least: float = -inf,
+        hint: Hint | None = None,
     ) -> Iterator[tuple[float, Edit]]:
         """Distinct edits with their log probabilities, best first. Each is computed when it is asked for."""
         scorer = self.scorer(snapshot, statement, later_faults)
-        yield from search(Derivation.start(snapshot, statement), scorer, masked, least)
+        scorer = Steered(scorer, hint) if hint else scorer
+        start = Derivation.start(snapshot, statement, hint.exception if hint else None)
+        yield from search(start, scorer, masked, least)
 
     def fault_score(self, snapshot: Snapshot, statement: Node) -> float:
         """How likely it is to be the faulty statement of its member."""

@@ -26,8 +26,8 @@ class Derivation:
     pending: tuple[Hole, ...]
 
     @staticmethod
-    def start(snapshot: Snapshot, statement: Node) -> Derivation:
-        place = Place(snapshot, statement)
+    def start(snapshot: Snapshot, statement: Node, hinted_type: str | None = None) -> Derivation:
+        place = Place(snapshot, statement, hinted_type)
         return Derivation(place, (), (Hole("template", partial(_template_actions, place)),))
 
     @property

@@ -30,10 +30,10 @@ T = TypeVar("T")
 
 
 class Place:
-    def __init__(self, snapshot: Snapshot, statement: Node) -> None:
+    def __init__(self, snapshot: Snapshot, statement: Node, hinted_type: str | None = None) -> None:
         self.snapshot = snapshot
         self.statement = statement
-        self.around = Neighbourhood(snapshot, statement)
+        self.around = Neighbourhood(snapshot, statement, hinted_type)
         self._grammars: dict[Scope, Grammar] = {}
         self._memos: dict[object, object] = {}
 

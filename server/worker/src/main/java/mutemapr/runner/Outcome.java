@@ -34,6 +34,8 @@ final class Outcome {
     long millis;
     /** Base64 of the probes that were hit, four bytes each. */
     String covered;
+    /** Only for a failure: each probe and the step that last hit it, encoded likewise. */
+    String lastSteps;
 
     Outcome(String entry, String id, String name) {
         this.entry = entry;

@@ -20,6 +20,8 @@ public final class Probe {
     static int candidate;
     static boolean[] covered = new boolean[0];
     static boolean[] coveredByInitialisers = new boolean[0];
+    /** For each probe, the step in which it was last hit. */
+    static int[] lastSteps = new int[0];
     /** Lines of test code that have run. */
     static long steps;
     /** Whether static fields may now differ from those of freshly loaded classes. */
@@ -102,6 +104,7 @@ public final class Probe {
         boolean[] lines = covered;
         if (probe < lines.length) {
             lines[probe] = true;
+            lastSteps[probe] = (int) steps;
             if (initialisers > 0) {
                 coveredByInitialisers[probe] = true;
             }

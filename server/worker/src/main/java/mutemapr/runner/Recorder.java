@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import mutemapr.Channel;
 
 /** Hears from a framework how the tests of one trial go, and holds each to its limits. */
@@ -42,6 +43,9 @@ final class Recorder {
     private long allowedTicks;
     private Outcome current;
     private long began;
+    /** When the optional groups, which come last, have had their time. Null before the first. */
+    private Long endOfOptional;
+
     private int failures;
     private boolean isOver;
 
@@ -53,7 +57,19 @@ final class Recorder {
     }
 
     boolean isOver() {
-        return isOver;
+        return isOver || isLate();
+    }
+
+    /** Whether there is time for it. The first optional group starts the clock. */
+    boolean admits(Request.Group next) {
+        if (next.isOptional && endOfOptional == null) {
+            endOfOptional = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(request.millisForOptional);
+        }
+        return !isOver();
+    }
+
+    private boolean isLate() {
+        return endOfOptional != null && System.nanoTime() - endOfOptional >= 0;
     }
 
     synchronized void enter(Request.Group entered) {
@@ -134,9 +150,13 @@ final class Recorder {
             allowedMillis = group.millis / SHARE_AFTER_RUNAWAY;
             allowedTicks = Math.min(allowedTicks, Math.max(LEAST_TICKS, Probe.ticks() / SHARE_AFTER_RUNAWAY));
         }
+        boolean isCutShort = isLate();
+        if (isCutShort) { // a failure, so that nobody takes the class to have run in full
+            outcome.fail(new Probe.Runaway(), request.isDetailed);
+        }
         measure(outcome);
         failures += outcome.failure == null ? 0 : 1;
-        isOver = trial.failureLimit > 0 && (failures >= trial.failureLimit || outcome.ranAway);
+        isOver = isCutShort || trial.failureLimit > 0 && (failures >= trial.failureLimit || outcome.ranAway);
         if (request.isDetailed) {
             channel.send(Collections.singletonMap("finished", outcome));
         } else {
@@ -158,6 +178,10 @@ final class Recorder {
         outcome.millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
         if (request.probes > 0) {
             BitSet covered = takeCoverage();
+            if (outcome.failure != null) {
+                IntStream pairs = covered.stream().flatMap(probe -> IntStream.of(probe, Probe.lastSteps[probe]));
+                outcome.lastSteps = encoded(pairs.toArray());
+            }
             covered.or(coveredBySetUp);
             outcome.covered = encoded(covered);
         }
@@ -190,8 +214,12 @@ final class Recorder {
     }
 
     static String encoded(BitSet probes) {
-        ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * probes.cardinality()).order(ByteOrder.LITTLE_ENDIAN);
-        probes.stream().forEach(bytes::putInt);
+        return encoded(probes.stream().toArray());
+    }
+
+    private static String encoded(int[] numbers) {
+        ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * numbers.length).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.asIntBuffer().put(numbers);
         return Base64.getEncoder().encodeToString(bytes.array());
     }
 }

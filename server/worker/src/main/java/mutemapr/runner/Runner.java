@@ -4,7 +4,6 @@ import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import mutemapr.Channel;
 
 /** Runs tests. Candidates share the project's loaded classes until one may have changed their static state. */
@@ -41,6 +40,7 @@ public final class Runner {
         Outside.isOpen = request.mayGoOutside;
         Contexts.housekeeper = housekeeper;
         Contexts.mayBeReused = request.folders != null;
+        Probe.lastSteps = new int[request.probes];
         Probe.covered = new boolean[request.probes];
         Probe.coveredByInitialisers = new boolean[request.probes];
         for (Request.Trial trial : request.trials) {
@@ -74,14 +74,11 @@ public final class Runner {
         Probe.candidate = trial.candidate;
         Probe.filesUsed = false;
         Contexts.recorder = recorder;
-        long nanosForOptional = TimeUnit.MILLISECONDS.toNanos(request.millisForOptional);
         for (Request.Group group : trial.groups) {
-            if (recorder.isOver() || group.isOptional && nanosForOptional <= 0) {
+            if (!recorder.admits(group)) {
                 break;
             }
-            long began = System.nanoTime();
             run(group, recorder);
-            nanosForOptional -= group.isOptional ? System.nanoTime() - began : 0;
         }
         watchdog.rest();
         Report report = new Report();
