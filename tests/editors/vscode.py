@@ -39,7 +39,7 @@ _BROWSER_FLAGS = [
 
 def program(name):
     found = shutil.which(name)
-    assert found, f"{name} is not on PATH; docs/editors.md says how to install it"
+    assert found, f"{name} is not on PATH; docs/architecture.md says how to install it"
     return Path(found)
 
 
