@@ -1,19 +1,36 @@
 """The user's cache folder. Anything in it may be deleted at any time."""
 
+import atexit
 import contextlib
 import os
+import shutil
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+from mutemapr.errors import UserError
 
 DEFAULT_MEGABYTES = 1000
 
 
 def cache_folder(purpose: str) -> Path:
-    folder = user_cache_path("mutemapr") / purpose
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # a build's properties may hold passwords
-    return folder
+    """Where the user's cannot be written, one that lasts as long as this process."""
+    try:
+        return _writable(user_cache_path("mutemapr") / purpose)
+    except OSError:
+        return _writable(_stand_in() / purpose)
+
+
+def checked_cache() -> Path:
+    try:
+        return _writable(user_cache_path("mutemapr") / "builds").parent
+    except OSError as error:
+        raise UserError(
+            f"{user_cache_path('mutemapr')} cannot be written: {error.strerror}. So every run starts from "
+            "nothing, and is slower. Mend that folder, or name another with XDG_CACHE_HOME."
+        ) from error
 
 
 def write_whole(file: Path, text: str) -> None:
@@ -42,3 +59,16 @@ def trim(megabytes: int = DEFAULT_MEGABYTES) -> None:
         if room < 0:
             with contextlib.suppress(OSError):
                 file.unlink()
+
+
+def _writable(folder: Path) -> Path:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # a build's properties may hold passwords
+    tempfile.TemporaryFile(dir=folder).close()
+    return folder
+
+
+@cache
+def _stand_in() -> Path:
+    folder = tempfile.mkdtemp(prefix="mutemapr-cache-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)

@@ -82,7 +82,7 @@
         <configuration>
           <archive>
             <manifestEntries>
-              <Premain-Class>mutemapr.runner.OutsideAgent</Premain-Class>
+              <Premain-Class>mutemapr.runner.Agent</Premain-Class>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
             </manifestEntries>
           </archive>

@@ -1,7 +1,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { CodeActionResolveRequest, type LanguageClient } from "vscode-languageclient/node";
-import { counted, literal, showProblem } from "./messages";
+import { counted, literal, shortNames, showProblem } from "./messages";
 import type { Previews } from "./preview";
 import type { Fix } from "./protocol";
 
@@ -43,7 +43,7 @@ export async function applyFix(client: LanguageClient, fix: Fix): Promise<void> 
   }
 }
 
-/** The server refuses if the text is no longer the one that was repaired. */
+/** The server refuses once anything that the fix was tested with has changed. */
 async function editOf(client: LanguageClient, fix: Fix): Promise<vscode.WorkspaceEdit> {
   const action = await client.sendRequest(CodeActionResolveRequest.type, { title: fix.title, data: { id: fix.id } });
   return client.protocol2CodeConverter.asWorkspaceEdit(action.edit ?? {});
@@ -51,14 +51,22 @@ async function editOf(client: LanguageClient, fix: Fix): Promise<vscode.Workspac
 
 function itemFor(fix: Fix): vscode.QuickPickItem & { fix: Fix } {
   const places = fix.edits.map(({ file, line }) => `${path.basename(file)}:${line}`);
-  const proof = fix.verified
-    ? `Passes ${counted(fix.tests_run, "test")}` + (fix.tests_not_run ? `, ${fix.tests_not_run} not run` : "")
-    : `Partial, ${counted(fix.still_failing.length, "test")} still failing`;
-  const green = fix.turned_green.map((test) => test.replace(/^[^#]*\./, ""));
+  const failing = fix.still_failing.length > 0;
+  const proof = [
+    fix.verified ? `Passes ${counted(fix.tests_passed, "test")}` : "Partial",
+    ...(fix.confirmed_by === "build" ? ["confirmed by the build"] : []),
+    ...(fix.tests_not_run ? [`${fix.tests_not_run} not run`] : []),
+  ];
+  const detail = [
+    proof.join(", "),
+    ...(failing ? [`Still failing: ${shortNames(fix.still_failing)}`] : []),
+    ...fix.warnings,
+    `Turns green: ${shortNames(fix.turned_green)}`,
+  ];
   return {
     fix,
-    label: `$(${fix.verified ? "pass" : "warning"}) ${literal(fix.title)}`,
+    label: `$(${failing ? "warning" : "pass"}) ${literal(fix.title)}`,
     description: literal([...new Set(places)].join(", ")),
-    detail: literal([proof, ...fix.warnings, `Turns green: ${green.join(", ")}`].join(" · ")),
+    detail: literal(detail.join(" · ")),
   };
 }

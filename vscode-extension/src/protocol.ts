@@ -11,7 +11,8 @@ export interface Fix {
   id: string;
   title: string;
   verified: boolean;
-  tests_run: number;
+  confirmed_by: "jvm" | "build";
+  tests_passed: number;
   tests_not_run: number;
   turned_green: string[];
   still_failing: string[];
@@ -25,6 +26,9 @@ export type Report =
       status: "repaired" | "already-passing" | "partial" | "not-repaired";
       failing_tests: string[];
       external_tests: string[];
+      flaky_tests: string[];
+      not_run: { what: string; why: string }[];
+      tests_passed: number;
       notes: string[];
       fixes: Fix[];
     };

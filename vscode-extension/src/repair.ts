@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { ExecuteCommandRequest, type LanguageClient, WorkDoneProgress } from "vscode-languageclient/node";
 import { applyFix, chooseFix } from "./fixes";
-import { counted, literal, showProblem } from "./messages";
+import { counted, literal, SHOW_LOG, shortNames, showProblem, withLog } from "./messages";
 import type { Previews } from "./preview";
 import { REPAIR_COMMAND, type RepairRequest, type Report } from "./protocol";
 import type { Server } from "./server";
@@ -67,8 +67,13 @@ async function present(client: LanguageClient, previews: Previews, report: Repor
     const external = report.external_tests.length > 0 ? [`External tests: ${report.external_tests.join(", ")}`] : [];
     void vscode.window.showWarningMessage(`MuTemAPR: ${literal([...report.notes, ...external].join(" "))}`);
   }
-  if (report.status === "already-passing") {
-    void vscode.window.showInformationMessage("MuTemAPR: The tests already pass.");
+  for (const { what, why } of report.not_run) client.outputChannel.appendLine(`Not run: ${what}: ${why}`);
+  if (report.flaky_tests.length > 0) {
+    const names = literal(shortNames(report.flaky_tests));
+    void vscode.window.showWarningMessage(`MuTemAPR: Flaky, so set aside: ${names}. Each both passed and failed.`);
+  }
+  if (report.failing_tests.length === 0) {
+    if (report.flaky_tests.length === 0) showPassing(report);
   } else if (report.fixes.length === 0) {
     void vscode.window.showWarningMessage(
       `MuTemAPR: No fix was found for ${counted(report.failing_tests.length, "failing test")}. ` +
@@ -78,4 +83,17 @@ async function present(client: LanguageClient, previews: Previews, report: Repor
     const fix = await chooseFix(client, previews, report.fixes);
     if (fix) await applyFix(client, fix);
   }
+}
+
+/** No test failed, which says nothing of those that did not run. */
+function showPassing(report: Exclude<Report, { status: "error" }>): void {
+  const [first] = report.not_run;
+  if (!first) {
+    void vscode.window.showInformationMessage("MuTemAPR: The tests already pass.");
+    return;
+  }
+  const verdict = report.status === "already-passing" ? `${counted(report.tests_passed, "test")} passed.` : "No verdict.";
+  const more = report.not_run.length > 1 ? ` The log names ${report.not_run.length - 1} more.` : "";
+  const message = `MuTemAPR: ${verdict} Not run: ${literal(`${first.what}: ${first.why}`)}.${more}`;
+  withLog(vscode.window.showInformationMessage(message, SHOW_LOG));
 }

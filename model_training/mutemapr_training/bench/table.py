@@ -35,7 +35,7 @@ def row_of(bug: Bug, run: Run) -> Row:
         (reference, ""),
         *((change_of(bug, file.read_bytes()), _reason(file)) for file in bug.equivalents),
     ]
-    fixes = [fix for fix in report.get("fixes", []) if fix["verified"] and not fix["still_failing"]]
+    fixes = [fix for fix in report.get("fixes", []) if fix["verified"]]
     changes = [change_of(bug, fix["diff"].encode(bug.encoding)) for fix in fixes]
     correct_rank, reason = next(
         ((rank, why) for rank, change in enumerate(changes, 1) for known, why in right if change == known),

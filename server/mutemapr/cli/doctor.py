@@ -31,10 +31,13 @@ def doctor(
     test_dir: Annotated[list[Path] | None, typer.Option(help="Tests, with --classpath.")] = None,
 ) -> None:
     """Show what a repair would use, and how to mend what is missing. Runs no test."""
+    from mutemapr.confinement.sandbox import protection
     from mutemapr.jvm.jdk import find_jdk
     from mutemapr.jvm.worker import worker_jar
     from mutemapr.project.description import ProjectOptions
     from mutemapr.project.loading import load_project
+    from mutemapr.project.team import FILE
+    from mutemapr.storage import checked_cache
 
     options = ProjectOptions(classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home)
     findings = _Findings()
@@ -44,6 +47,9 @@ def doctor(
         findings.found(f"{_TOOL_NAMES[described.tool]} in {described.root}")
         for module in described.modules:
             findings.found(_summary(module), "Module")
+        with findings.about("Team"):
+            if idle := described.idle_patterns():
+                raise UserError(f"never_edit in {FILE} has {', '.join(idle)}, which matches no source file.")
         with findings.about("Tests"):
             findings.found(", ".join(_frameworks(described)))
     with findings.about("JDK"):
@@ -51,6 +57,10 @@ def doctor(
         findings.found(f"{jdk.version} in {jdk.home}")
     with findings.about("Worker"):
         findings.found(str(worker_jar()))
+    with findings.about("Safety"):
+        findings.found(str(protection()))
+    with findings.about("Cache"):
+        findings.found(str(checked_cache()))
     with findings.about("Model"):
         from mutemapr.model.bundle import Bundle
         from mutemapr.model.runtime import Runtime

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 class Verify(StrEnum):
     affected = "affected"
     full = "full"
+    build = "build"
 
 
 class AnswersInJson(TyperCommand):
@@ -57,7 +58,10 @@ def repair(
     allow_external: Annotated[
         bool, Option("--allow-external", help="Let candidates open sockets and start processes.")
     ] = False,
-    verify: Annotated[Verify, Option(help="Which tests confirm a fix.")] = Verify.affected,
+    verify: Annotated[
+        Verify | None,
+        Option(help="What confirms a fix.", show_default="affected, then the build if it is quick"),
+    ] = None,
     check: Annotated[bool, Option("--check", help="Exit 1 whenever tests failed, fixable or not.")] = False,
     top: Annotated[int, Option(min=1, max=100, help="How many fixes to show.")] = 5,
     apply: Annotated[bool, Option("--apply", help="Write the best verified fix into the sources.")] = False,
@@ -109,7 +113,7 @@ def repair(
             tuple(test or ()),
             places,
             timeout,
-            verify.value,
+            verify.value if verify else None,
             top,
             rounds,
             seed,
@@ -160,7 +164,7 @@ def _deliver(result: Result, patch: Path | None, should_apply: bool) -> bool:
     if patch:
         _write(patch, patch_of(result.fixes[0]))
     if should_apply:
-        apply(result.fixes[0].changes)
+        apply(result.project.root, result.fixes[0].changes, result.changed_input)
     return should_apply
 
 

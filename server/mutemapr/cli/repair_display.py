@@ -13,7 +13,8 @@ from rich.style import Style
 from rich.text import Text
 
 from mutemapr.cli.program import printable
-from mutemapr.repair.report import diff_of, relative
+from mutemapr.project.description import NotRun
+from mutemapr.repair.report import diff_of, listed, relative
 from mutemapr.repair.result import Failure, Repair, Result
 
 _SHOWN_TESTS = 5
@@ -64,10 +65,19 @@ class Display:
             heading = f"Fix {rank} of {len(result.fixes)}" if fix.verified else "Best partial fix"
             if self._first is None or fix.changes != self._first.changes:
                 self._show(fix, heading)
-            elif len(result.fixes) > 1:
-                self._say(f"{heading}: the first fix, above\n", "bold")
+            elif len(result.fixes) > 1 or fix.proof != self._first.proof or not fix.verified:
+                self._say(f"{heading}: the first fix, above ({fix.proof})", "bold")
+                self._tests("Still failing", fix.still_failing)
+                self._say("")
+        if self._first and not any(fix.verified for fix in result.fixes):
+            self._say("The first fix, above, did not hold.", "bold red")
+        if by_build := sum(fix.verified and fix.confirmed_by == "build" for fix in result.fixes):
+            subject = "each fix" if by_build > 1 else "the best fix"
+            self._say(f"{result.project.tool.capitalize()} itself has confirmed {subject}.", "green")
         if result.status == "already-passing":
-            self._say("No test fails reliably." if result.flaky_tests else "The tests already pass.", "green")
+            self._say(_passing(result), "green")
+        elif not result.failures:
+            self._say("No verdict: no test failed, but some could not run to their end.", "bold yellow")
         elif result.status != "repaired":
             self._say("No fix makes all the tests pass.", "bold red")
             self._tests("Failing", result.failing_tests)
@@ -77,6 +87,7 @@ class Display:
         self._failures(result.failures)
         self._tests("Tests that open sockets or start processes", result.external_tests, _SHOWN_EXTERNAL)
         self._tests("Set aside as flaky", result.flaky_tests, limit=len(result.flaky_tests))
+        self._not_run(result.not_run)
         for note in result.notes:
             self._say(note, "yellow")
         if result.stats.candidates:
@@ -94,9 +105,7 @@ class Display:
             )
 
     def _show(self, fix: Repair, heading: str) -> None:
-        passed = fix.tests_run - len(fix.still_failing)
-        left_out = f"; {fix.tests_not_run} not run" * bool(fix.tests_not_run)
-        self._say(f"{heading}: {fix.title} (passes {passed} test{'s' * (passed != 1)}{left_out})", "bold")
+        self._say(f"{heading}: {fix.title} ({fix.proof})", "bold")
         self._tests("Turns green", fix.turned_green)
         self._tests("Still failing", fix.still_failing)
         for warning in fix.warnings:
@@ -106,6 +115,15 @@ class Display:
                 line, next((style for start, style in _DIFF_STYLES.items() if line.startswith(start)), "")
             )
 
+    def _not_run(self, entries: Sequence[NotRun]) -> None:
+        by_reason: dict[str, list[str]] = {}
+        for what, why in entries:
+            by_reason.setdefault(why, []).append(what)
+        if by_reason:
+            self._say("Not run:", "yellow")
+        for why, names in by_reason.items():
+            self._say(f"  {listed(names)}: {why.removesuffix('.')}.")
+
     def _failures(self, failures: Sequence[Failure]) -> None:
         if failures:
             self._say("If a test expects the wrong thing, mend the test instead:")
@@ -114,11 +132,18 @@ class Display:
 
     def _tests(self, heading: str, names: Sequence[str], limit: int = _SHOWN_TESTS) -> None:
         if names:
-            self._say(
-                f"{heading}: {', '.join(names[:limit])}"
-                + f" and {len(names) - limit} more" * (len(names) > limit)
-            )
+            self._say(f"{heading}: {listed(names, limit)}")
 
     def _say(self, line: str, style: str = "") -> None:
         # Rich would turn the tabs of a diff into spaces.
         self._out.print(Segments([Segment(printable(f"{line}\n"), Style.parse(style) if style else None)]))
+
+
+def _passing(result: Result) -> str:
+    if result.flaky_tests:
+        return "No test fails reliably."
+    if not result.not_run:
+        return "The tests already pass."
+    return {0: "No test ran to its end.", 1: "The one test that ran passes."}.get(
+        result.tests_passed, f"The {result.tests_passed} tests that ran pass."
+    )

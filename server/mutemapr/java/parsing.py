@@ -31,7 +31,7 @@ class ParsedFile:
 
     @staticmethod
     def of(data: bytes) -> ParsedFile:
-        _check_limits(data, data)
+        check_limits(data, data)
         return _parsed(data, None)
 
     @property
@@ -44,10 +44,10 @@ class ParsedFile:
         member = outermost_member(self.root, start)
         body = member and _body_of(member)
         if member is None or body is None or not body.start_byte < start <= old_end < body.end_byte:
-            _check_limits(data, data)
+            check_limits(data, data)
             return _parsed(data, self)
         end = member.end_byte + len(data) - len(self.data)
-        _check_limits(data, data[member.start_byte : end])
+        check_limits(data, data[member.start_byte : end])
         # Mending this member alone spares the parser its slow error recovery over the rest of the file.
         piece = mended_member(_with_line_feeds(data), member.start_byte, CLASS_OPENING)
         readable = self.readable[: member.start_byte] + piece + self.readable[member.end_byte :]
@@ -148,7 +148,7 @@ def _difference(old: bytes, new: bytes) -> tuple[int, int, int]:
     return prefix, len(old) - suffix, len(new) - suffix
 
 
-def _check_limits(data: bytes, changed: bytes) -> None:
+def check_limits(data: bytes, changed: bytes) -> None:
     if len(data) > MAX_BYTES:
         raise UserError(f"The file is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
     if _nesting(changed) > MAX_NESTING < _nesting(re.sub(COMMENT_OR_LITERAL, b"", changed, flags=re.DOTALL)):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from zipfile import ZipFile
 
+from mutemapr.confinement.sandbox import Sandbox
 from mutemapr.jvm.jdk import Jdk
 from mutemapr.jvm.mirror import Mirror
 from mutemapr.jvm.worker import QUICK_START, heap_option, worker_jar
@@ -19,23 +20,41 @@ FOR_CANDIDATES = (
     "-XX:StackReservedPages=0",
     "-XX:MaxJavaStackTraceDepth=128",
 )
+_TEMPORARY = "-Djava.io.tmpdir="
 # Windows takes 32,767 characters for the whole command.
 _LONGEST_CLASSPATH = 24_000
 _MANIFEST_LINE = 70
 
 
 def runner_command(
-    jdk: Jdk, launch: Launch, classpath: Sequence[str], mirror: Mirror, megabytes: int, tuning: Sequence[str]
+    jdk: Jdk,
+    launch: Launch,
+    classpath: Sequence[str],
+    mirror: Mirror,
+    sandbox: Sandbox,
+    megabytes: int,
+    tuning: Sequence[str],
 ) -> list[str | Path]:
     """The build's own arguments come after ours, and win."""
-    temporary = mirror.folder.with_name("tmp")
-    temporary.mkdir(exist_ok=True)
     properties = [f"-D{name}={value}" for name, value in launch.system_properties.items()]
     own = [mirror.relocated(each) for each in (*launch.jvm_arguments, *properties)]
-    ours = [f"-javaagent:{worker_jar()}", f"-Djava.io.tmpdir={temporary}", "-XX:-UsePerfData"]
-    ours += [heap_option(megabytes), *tuning]
-    entries = classpath_arguments(jdk, [*classpath, str(worker_jar())], temporary.parent)
+    own = [each for each in own if not each.startswith(_TEMPORARY) or _is_in_copy(each, mirror)]
+    ours = [agent_option(sandbox), *sandbox_options(sandbox), heap_option(megabytes), *tuning]
+    entries = classpath_arguments(jdk, [*classpath, str(worker_jar())], sandbox.folder)
     return [jdk.java, *ours, *own, *entries, "mutemapr.runner.Runner"]
+
+
+def agent_option(sandbox: Sandbox) -> str:
+    return f"-javaagent:{worker_jar()}={sandbox.settings}"
+
+
+def sandbox_options(sandbox: Sandbox) -> list[str]:
+    return [f"-Duser.home={sandbox.home}", f"{_TEMPORARY}{sandbox.temporary}", "-XX:-UsePerfData"]
+
+
+def _is_in_copy(option: str, mirror: Mirror) -> bool:
+    folder = mirror.folder / option.partition("=")[2]
+    return folder.is_relative_to(mirror.folder) and folder.is_dir()
 
 
 def classpath_arguments(jdk: Jdk, entries: Sequence[str], folder: Path) -> list[str]:

@@ -37,7 +37,7 @@ class Source:
 class Setup:
     options: tuple[str, ...]
     classpath: tuple[Path, ...]
-    processor_path: tuple[Path, ...] | None
+    processor_path: tuple[Path, ...]
     generated: Path
     is_test_code: bool = False
 
@@ -50,6 +50,7 @@ class CompiledClass:
     # The classes that it names, the JDK's aside.
     mentions: tuple[str, ...]
     loads_by_name: bool
+    uses_files: bool
     test_methods: int
 
 
@@ -97,7 +98,12 @@ class Compiler:
         errors = tuple(map(_described, reply["errors"]))
         classes = tuple(
             CompiledClass(
-                c["name"], c.get("source"), tuple(c["mentions"]), c["loadsByName"], c["testMethods"]
+                c["name"],
+                c.get("source"),
+                tuple(c["mentions"]),
+                c["loadsByName"],
+                c["usesFiles"],
+                c["testMethods"],
             )
             for c in reply["classes"]
         )

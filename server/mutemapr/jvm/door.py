@@ -1,22 +1,18 @@
 """Whether tests may open sockets and start processes."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from threading import Lock
 
 
 class Door:
-    """JVMs pass one at a time, since they would share whatever is outside."""
-
     def __init__(self) -> None:
         self.admits_candidates = False
         self.admits_first_runs = True
         self._turn = Lock()
 
-    @contextmanager
-    def passage(self, is_first_run: bool) -> Iterator[bool]:
-        if self.admits_first_runs if is_first_run else self.admits_candidates:
-            with self._turn:
-                yield True
-        else:
-            yield False
+    def admits(self, is_first_run: bool) -> bool:
+        return self.admits_first_runs if is_first_run else self.admits_candidates
+
+    def passage(self, is_admitted: bool) -> AbstractContextManager[object]:
+        """JVMs pass one at a time, since they would share whatever is outside."""
+        return self._turn if is_admitted else nullcontext()

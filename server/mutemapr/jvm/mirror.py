@@ -1,75 +1,138 @@
-"""A scratch copy of a folder, for tests to run in."""
+"""A scratch copy of a folder, for tests to run in. Nothing in it leads to an original that can be written."""
 
 import contextlib
 import os
 import re
 import shutil
 import stat
+from itertools import islice
 from pathlib import Path
 
+from mutemapr.confinement.shadow import SCRATCH_PREFIX
 from mutemapr.errors import UserError
 
-SCRATCH_PREFIX = "mutemapr-run-"
-
-_LEFT_OUT = {".git", ".hg", ".svn", ".gradle", ".idea", ".venv", "node_modules"}
-_LARGEST_COPY = 64_000_000  # bytes; larger files are linked
+_LEFT_OUT = {".gradle", ".idea"}
+_LINKED = {".git", ".hg", ".svn", ".venv", "node_modules"}
+# In bytes, of a file or of what a link leads to.
+_LARGEST_IF_LINKS_ARE_SAFE = 256_000_000
+_LARGEST = 4_000_000_000
+_BYTES_FOR_AN_ENTRY = 50_000  # many small files take as long as one large one
+# Tests and builds may read ../shared or ../../pom.xml.
+_LEVELS_AROUND = 2
+_MOST_NEIGHBOURS = 200
 
 
 class Mirror:
-    def __init__(self, origin: Path, folder: Path) -> None:
+    def __init__(self, origin: Path, top: Path, may_link: bool = False) -> None:
+        """The copy is made somewhere in `top`. It `may_link` to originals where the kernel protects them."""
         self.origin = origin
-        self.folder = folder
-        self._mention = re.compile(re.escape(str(origin)) + r"(?![\w.-])")
+        self._top, self._may_link = top, may_link
+        self.folder = top.joinpath(*origin.parts[1:][-_LEVELS_AROUND:], "" if origin.name else "root")
+        # The origin and what its links lead to, with the copy of each.
+        self._copies = {origin: self.folder}
+        self._is_small: dict[Path, bool] = {}
 
     def relocated(self, text: str) -> str:
-        """The text with its paths into the origin leading into the copy."""
-        return self._mention.sub(lambda _: str(self.folder), text)
+        """The text with its paths to originals leading into the copy."""
+        originals = "|".join(re.escape(str(each)) for each in sorted(self._copies, reverse=True))
+        return re.sub(rf"({originals})(?![\w.-])", lambda found: str(self._copies[Path(found[1])]), text)
 
-    def refresh(self) -> list[str]:
-        """Makes the copy equal to the origin again. Returns the files that had to be copied."""
-        copied: list[str] = []
+    def copy_of(self, original: Path) -> Path | None:
+        holder = next((each for each in (original, *original.parents) if each in self._copies), None)
+        return holder and self._copies[holder] / original.relative_to(holder)
+
+    def original_of(self, copy: Path) -> Path | None:
+        for original, each in reversed(self._copies.items()):
+            if copy.is_relative_to(each):
+                return original / copy.relative_to(each)
+        is_neighbour = copy.is_relative_to(self._top)
+        return (
+            Path(os.path.normpath(self.origin / os.path.relpath(copy, self.folder))) if is_neighbour else None
+        )
+
+    def holds(self, copy: Path) -> bool:
+        """Whether no link leads from the way to it to an original."""
+        return copy.parent.resolve().is_relative_to(self._top)
+
+    def write(self, original: Path, data: bytes) -> bool:
+        """Changes its copy until the next refresh. False if it has none."""
+        copy = self.copy_of(original)
+        if copy is None or not self.holds(copy):
+            return False
+        remove(copy)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(data)
+        return True
+
+    def refresh(self) -> None:
+        """Makes the copy equal to the origin again."""
         try:
-            self._refresh(self.origin, self.folder, copied)
+            self._refresh_around()
+            self._refresh_folder(self.origin, self.folder)
         except OSError as error:
             raise UserError(
                 f"Cannot copy the project to {self.folder}: {error}. Name another place with TMPDIR."
             ) from error
-        return copied
 
-    def _refresh(self, origin: Path, copy: Path, copied: list[str]) -> None:
-        copy.mkdir(parents=True, exist_ok=True)
-        copy.chmod(0o700)
-        present = {entry.name: entry for entry in os.scandir(copy)}
-        for entry in _entries(origin):
-            old, target = present.pop(entry.name, None), copy / entry.name
-            # What cannot be read, or is gone by now, is missing for the tests too.
-            with contextlib.suppress(PermissionError, FileNotFoundError):
-                if entry.is_dir(follow_symlinks=False):
-                    if old and not old.is_dir(follow_symlinks=False):
-                        target.unlink()
-                    self._refresh(Path(entry), target, copied)
-                elif self._refresh_file(entry, old, target):
-                    copied.append(entry.path)
+    def _refresh_around(self) -> None:
+        inner = [each for each in (self.folder, *self.folder.parents) if self._top in each.parents]
+        for step, original in reversed(list(zip(inner, (self.origin, *self.origin.parents), strict=False))):
+            present = _real_folder(step.parent)
+            present.pop(step.name, None)
+            with contextlib.suppress(OSError):
+                entries = list(islice(os.scandir(original.parent), _MOST_NEIGHBOURS + 1))
+                for entry in entries if self._may_link and len(entries) <= _MOST_NEIGHBOURS else ():
+                    if entry.name != step.name and not entry.name.startswith(SCRATCH_PREFIX):
+                        present.pop(entry.name, None)
+                        _link(step.with_name(entry.name), Path(entry))
+            for stray in present.values():
+                remove(Path(stray))
+
+    def _refresh_folder(self, origin: Path, copy: Path) -> None:
+        present = _real_folder(copy)
+        for entry in os.scandir(origin):
+            is_left_out = entry.name in _LEFT_OUT or (entry.name in _LINKED and not self._may_link)
+            if not (is_left_out or entry.name.startswith(SCRATCH_PREFIX)):
+                # What cannot be read, or is gone by now, is missing for the tests too.
+                with contextlib.suppress(PermissionError, FileNotFoundError):
+                    self._refresh_entry(entry, present.get(entry.name), copy / entry.name)
+                    present.pop(entry.name, None)
         for stray in present.values():
             remove(Path(stray))
 
-    def _refresh_file(self, entry: os.DirEntry[str], old: os.DirEntry[str] | None, target: Path) -> bool:
-        if entry.is_symlink() or entry.stat().st_size > _LARGEST_COPY:
-            real = os.path.realpath(entry)
-            destination = self.relocated(real) if entry.is_symlink() else real
-            if old and old.is_symlink() and str(target.readlink()) == destination:
-                return False
-            if old and _stamp(old) == _stamp(entry):
-                return False
+    def _refresh_entry(self, entry: os.DirEntry[str], old: os.DirEntry[str] | None, target: Path) -> None:
+        original = Path(entry)
+        if entry.is_symlink():
+            original = Path(os.path.realpath(entry))
+            if (copy := self.copy_of(original)) not in (None, target) and _link(target, copy or target):
+                return
+        if entry.name in _LINKED or not self._fits(entry, original):
+            _link(target, original) if self._may_link else remove(target)
+            return
+        if entry.is_symlink():
+            self._copies[original] = target
+        if entry.is_dir():
+            self._refresh_folder(original, target)
+        elif not (old and _stamp(old.stat(follow_symlinks=False)) == _stamp(entry.stat())):
             remove(target)
-            with contextlib.suppress(OSError):  # Windows lets few users make links, and then a file is copied
-                target.symlink_to(destination)
-                return True
-        if not entry.is_file() or (old and _stamp(old) == _stamp(entry)):
-            return False
-        remove(target)
-        shutil.copy2(entry, target)
-        return True
+            shutil.copy2(entry, target)
+
+    def _fits(self, entry: os.DirEntry[str], original: Path) -> bool:
+        limit = _LARGEST_IF_LINKS_ARE_SAFE if self._may_link else _LARGEST
+        if entry.is_file():
+            fits = entry.stat().st_size <= limit
+        elif not entry.is_dir() or (entry.is_symlink() and self.folder.is_relative_to(original)):
+            return False  # a device, a broken link, or a link to where the copy itself is
+        elif entry.is_symlink() and original not in self._is_small:
+            fits = self._is_small[original] = _is_smaller(original, limit)
+        else:
+            fits = self._is_small.get(original, True)
+        if not (fits or self._may_link):
+            raise UserError(
+                f"{entry.path} is over the limit of {limit // 10**9} GB for the scratch copy, and only Linux "
+                "can protect a link to it. Move it out of the project."
+            )
+        return fits
 
 
 def remove(path: Path) -> None:
@@ -86,12 +149,33 @@ def remove(path: Path) -> None:
             path.unlink()
 
 
-def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    return [
-        e for e in os.scandir(folder) if e.name not in _LEFT_OUT and not e.name.startswith(SCRATCH_PREFIX)
-    ]
+def _real_folder(folder: Path) -> dict[str, os.DirEntry[str]]:
+    """Makes it a real folder, whatever a test has put in its place. Returns what is in it."""
+    if folder.is_symlink() or not folder.is_dir():
+        remove(folder)
+        folder.mkdir(parents=True)
+    folder.chmod(0o700)
+    return {entry.name: entry for entry in os.scandir(folder)}
 
 
-def _stamp(entry: os.DirEntry[str]) -> tuple[int, int, int]:
-    status = entry.stat(follow_symlinks=False)
+def _link(link: Path, destination: Path) -> bool:
+    """Windows lets few users make one."""
+    if not (link.is_symlink() and link.readlink() == destination):
+        remove(link)
+        with contextlib.suppress(OSError):
+            link.symlink_to(destination)
+    return link.is_symlink()
+
+
+def _is_smaller(folder: Path, limit: int) -> bool:
+    for parent, subfolders, names in os.walk(folder):
+        limit -= sum(
+            _BYTES_FOR_AN_ENTRY + Path(parent, each).lstat().st_size for each in (*subfolders, *names)
+        )
+        if limit < 0:
+            return False
+    return True
+
+
+def _stamp(status: os.stat_result) -> tuple[int, int, int]:
     return status.st_size, status.st_mtime_ns, status.st_mode

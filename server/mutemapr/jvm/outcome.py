@@ -1,13 +1,14 @@
 """Tests, how to run them, and how they went."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mutemapr.jvm.footprint import Footprint
 from mutemapr.jvm.worker import Message
 
 Probes = NDArray[np.int32]
@@ -68,6 +69,14 @@ class Outcome:
     goes_outside: bool
     # It shares an application context, such as Spring's.
     uses_context: bool
+    # By our limits, and not by a time-out of its own.
+    was_stopped: bool
+    # A file outside the sandbox that it could not write.
+    refused_write: str | None
+    # A name lookup or native code tried to reach the network, in vain.
+    refused_network: bool
+    # How often it ran without being skipped. TestNG runs a test once for each row of its data.
+    runs: int
 
     @property
     def passed(self) -> bool:
@@ -91,6 +100,10 @@ class Outcome:
             probes_of(message.get("lastSteps", "")).reshape(-1, 2),
             message.get("goesOutside", False),
             message.get("usesContext", False),
+            message.get("wasStopped", False),
+            message.get("refusedWrite"),
+            message.get("refusedNetwork", False),
+            int(not message.get("skipped")),
         )
 
     def written(self) -> Message:
@@ -106,7 +119,38 @@ class Outcome:
             "covered": b64encode(self.covered.astype("<i4").tobytes()).decode(),
             "goesOutside": self.goes_outside,
             "usesContext": self.uses_context,
+            "refusedWrite": self.refused_write,
         }
+
+
+@dataclass
+class Survey:
+    outcomes: list[Outcome] = field(default_factory=list)
+    covered_by_initialisers: set[int] = field(default_factory=set)
+    # Those that ran, with or without tests in them.
+    entries: set[Entry] = field(default_factory=set)
+    # Of those that ran to their end, with probes.
+    footprints: dict[Entry, Footprint] = field(default_factory=dict)
+    # Those in which no framework found a test.
+    without_engine: set[Entry] = field(default_factory=set)
+
+    def __or__(self, other: "Survey") -> "Survey":
+        return Survey(
+            self.outcomes + other.outcomes,
+            self.covered_by_initialisers | other.covered_by_initialisers,
+            self.entries | other.entries,
+            self.footprints | other.footprints,
+            self.without_engine | other.without_engine,
+        )
+
+    def without(self, entries: Set[Entry]) -> "Survey":
+        return Survey(
+            [each for each in self.outcomes if each.test[:2] not in entries],
+            self.covered_by_initialisers,
+            self.entries - entries,
+            {entry: each for entry, each in self.footprints.items() if entry not in entries},
+            self.without_engine - entries,
+        )
 
 
 def probes_of(encoded: str) -> Probes:

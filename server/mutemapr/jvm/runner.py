@@ -1,16 +1,20 @@
-"""Runs one module's tests in a JVM that is replaced whenever a test has spoilt it."""
+"""Runs one module's tests in a confined JVM that is replaced whenever a test has spoilt it."""
 
-from collections.abc import Callable, Iterator, Sequence, Set
-from dataclasses import dataclass, field, replace
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
 
+from mutemapr.confinement.sandbox import Limits, Sandbox
 from mutemapr.errors import UserError
 from mutemapr.jvm.command import runner_command
 from mutemapr.jvm.door import Door
+from mutemapr.jvm.footprint import FILE, TEMPORARY_FILE, Footprint
 from mutemapr.jvm.jdk import Jdk
-from mutemapr.jvm.mirror import Mirror
-from mutemapr.jvm.outcome import WHOLE_CLASS, Entry, Group, Outcome, Trial, probes_of
+from mutemapr.jvm.mirror import Mirror, remove
+from mutemapr.jvm.outcome import WHOLE_CLASS, Group, Outcome, Survey, Trial, probes_of
 from mutemapr.jvm.worker import Message, StoppedError, Worker, WorkerLostError
 from mutemapr.project.description import Module
 from mutemapr.project.patterns import regex_of
@@ -19,22 +23,7 @@ JVM_ENDED = "The JVM ended"
 
 # The worker keeps the limits itself. This is for a JVM that has frozen, and allows for a context's start.
 _EXTRA_PATIENCE = 150
-
-
-@dataclass
-class Survey:
-    outcomes: list[Outcome] = field(default_factory=list)
-    covered_by_initialisers: set[int] = field(default_factory=set)
-    # Those that ran, with or without tests in them.
-    entries: set[Entry] = field(default_factory=set)
-
-    def __or__(self, other: "Survey") -> "Survey":
-        early = self.covered_by_initialisers | other.covered_by_initialisers
-        return Survey(self.outcomes + other.outcomes, early, self.entries | other.entries)
-
-    def without(self, entries: Set[Entry]) -> "Survey":
-        outcomes = [each for each in self.outcomes if each.test[:2] not in entries]
-        return Survey(outcomes, self.covered_by_initialisers, self.entries - entries)
+_ONLY_A_RUNAWAY = 1 << 30
 
 
 @dataclass(frozen=True)
@@ -42,6 +31,7 @@ class Conditions:
     """What all the test JVMs of a session have in common."""
 
     jdk: Jdk
+    limits: Limits
     door: Door
     stop: Event
 
@@ -55,14 +45,15 @@ class Runner:
         mirror: Mirror,
         megabytes: int,
         tuning: Sequence[str] = (),
+        is_first_run: bool = False,
     ) -> None:
-        """But for the options in `tuning`, its JVM is set up as the build's own."""
-        self._jdk, self._door, self._stop = conditions.jdk, conditions.door, conditions.stop
-        self._module, self._mirror = module, mirror
-        entries = [mirror.relocated(str(e)) if e.is_dir() else str(e) for e in classpath]
-        self._folders = [moved for moved, e in zip(entries, classpath, strict=True) if e.is_dir()]
-        self._command = runner_command(self._jdk, module.launch, entries, mirror, megabytes, tuning)
-        self._worker: Worker | None = None
+        """But for the options in `tuning`, its JVM is set up as the build's. A first run has no candidate."""
+        self._conditions, self._stop = conditions, conditions.stop
+        self._module, self._mirror, self._megabytes, self._tuning = module, mirror, megabytes, tuning
+        self._has_network = conditions.door.admits(is_first_run)
+        self._entries = [mirror.relocated(str(e)) if e.is_dir() else str(e) for e in classpath]
+        self._folders = [moved for moved, e in zip(self._entries, classpath, strict=True) if e.is_dir()]
+        self._running: tuple[Worker, Sandbox] | None = None
 
     def survey(
         self,
@@ -70,28 +61,27 @@ class Runner:
         layers: Sequence[Path] | None = None,
         probes: int = 0,
         watch: Callable[[Outcome], None] = lambda outcome: None,
-        is_first_run: bool = False,
         millis_for_optional: int = 0,
+        until_runaway: bool = False,
     ) -> Survey:
         """Runs every test, and tells all about each.
 
         With `layers`, the project's classes are loaded afresh, from those folders first.
         """
         survey, remaining = Survey(), list(groups)
-        with self._door.passage(is_first_run) as is_open:
-            while remaining:
-                more = {"probes": probes, "isDetailed": True, "millisForOptional": millis_for_optional}
-                self._follow(
-                    self._send([Trial(remaining)], layers, is_open, **more), remaining, survey, watch
-                )
+        more = {"probes": probes, "isDetailed": True, "millisForOptional": millis_for_optional}
+        with self._conditions.door.passage(self._has_network):
+            while remaining and not (until_runaway and any(each.ran_away for each in survey.outcomes)):
+                trial = Trial(remaining, failure_limit=_ONLY_A_RUNAWAY * until_runaway)
+                self._follow(self._send([trial], layers, **more), remaining, survey, watch)
         return survey
 
     def trials(self, trials: Sequence[Trial], layers: Sequence[Path]) -> Iterator[list[Outcome] | None]:
         """The outcomes of each trial; None for one that ended the JVM."""
         done = 0
-        with self._door.passage(is_first_run=False) as is_open:
+        with self._conditions.door.passage(self._has_network):
             while done < len(trials):
-                worker = self._send(trials[done:], layers, is_open)
+                worker = self._send(trials[done:], layers)
                 for trial in trials[done:]:
                     done += 1
                     millis = sum(group.millis * len(group.ids or range(100)) for group in trial.groups)
@@ -106,40 +96,58 @@ class Runner:
                     if is_interrupted:
                         break
 
-    def start(self) -> Worker:
-        if self._worker is None or not self._worker.is_alive:
-            self.close()
-            launch, relocated = self._module.launch, self._mirror.relocated
-            folder = Path(relocated(str(launch.working_folder)))
-            folder.mkdir(parents=True, exist_ok=True)
-            environment = {name: relocated(value) for name, value in launch.environment.items()}
-            self._worker = Worker(self._command, folder, {"PWD": str(folder), **environment})
-        return self._worker
-
     def close(self) -> None:
-        if self._worker:
-            self._worker.close()
+        if self._running:
+            worker, sandbox = self._running
+            self._running = None
+            worker.close()
+            remove(sandbox.folder)
+
+    def _start(self) -> Worker:
+        if self._running is None or not self._running[0].is_alive:
+            self.close()
+            launch, mirror = self._module.launch, self._mirror
+            folder = Path(mirror.relocated(str(launch.working_folder)))
+            folder.mkdir(parents=True, exist_ok=True)
+            sandbox = Sandbox(self._conditions.limits, self._has_network)
+            command = runner_command(
+                self._conditions.jdk, launch, self._entries, mirror, sandbox, self._megabytes, self._tuning
+            )
+            environment = {name: mirror.relocated(value) for name, value in launch.environment.items()}
+            command, environment = sandbox.confined(command, {"PWD": str(folder), **environment})
+            self._running = Worker(command, folder, environment), sandbox
+        return self._running[0]
 
     def _follow(
         self, worker: Worker, remaining: list[Group], survey: Survey, watch: Callable[[Outcome], None]
     ) -> None:
         """Leaves in `remaining` the groups that a new JVM has to run."""
-        module = self._module.name
+        module, group = self._module.name, remaining[0]
         running: Message | None = None
+        heard = time.monotonic()
         try:
-            patience = max(group.millis for group in remaining) / 1000 + _EXTRA_PATIENCE
+            patience = max(each.millis for each in remaining) / 1000 + _EXTRA_PATIENCE
             while "outcomes" not in (reply := worker.receive(patience, self._stop)):
-                if "finished" in reply:
+                heard = time.monotonic()
+                if "entered" in reply:
+                    group = remaining.pop(0)
+                    survey.entries.add((module, group.entry))
+                elif "finished" in reply:
                     survey.outcomes.append(Outcome.read(module, reply["finished"]))
                     watch(survey.outcomes[-1])
-                entry = remaining.pop(0).entry if "entered" in reply else (running or {})["entry"]
-                survey.entries.add((module, entry))
-                running = reply.get("started") or {"entry": entry, "id": WHOLE_CLASS, "name": entry}
+                elif "left" in reply:
+                    self._note_departure(reply, survey)
+                running = reply.get("started") or {
+                    "entry": group.entry,
+                    "id": WHOLE_CLASS,
+                    "name": group.entry,
+                }
         except WorkerLostError as error:
             if running is None:
                 raise self._cannot_start(error) from error
-            ending = {"failure": JVM_ENDED, "message": str(error)[-300:], "ranAway": True}
-            ending["isContainer"] = running["id"] == WHOLE_CLASS
+            millis = int(1000 * (time.monotonic() - heard))
+            ending = {"failure": JVM_ENDED, "message": str(error)[-300:], "ranAway": True, "millis": millis}
+            ending |= {"isContainer": running["id"] == WHOLE_CLASS, "wasStopped": millis > group.millis / 10}
             survey.outcomes.append(Outcome.read(module, running | ending))
             return
         remaining.clear()
@@ -151,9 +159,32 @@ class Runner:
         ]
         self._clean_up(reply)
 
-    def _send(
-        self, trials: Sequence[Trial], layers: Sequence[Path] | None, is_open: bool, **more: object
-    ) -> Worker:
+    def _note_departure(self, reply: Message, survey: Survey) -> None:
+        entry = self._module.name, reply["left"]
+        if not reply["hasEngine"]:
+            survey.without_engine.add(entry)
+        if seen := reply.get("footprint"):
+            footprint = Footprint(
+                frozenset(self._named(seen["reads"])), frozenset(self._named(seen["writes"]))
+            )
+            survey.footprints[entry] = survey.footprints.get(entry, Footprint()) | footprint
+
+    def _named(self, names: Iterable[str]) -> Iterator[str]:
+        """A file as it is called in every JVM: after its original."""
+        assert self._running
+        sandbox = self._running[1]
+        for name in names:
+            path = Path(os.path.normpath(name.removeprefix(FILE)))
+            if not name.startswith(FILE):
+                yield name
+            elif path.is_relative_to(sandbox.temporary):
+                yield f"{TEMPORARY_FILE}{path.relative_to(sandbox.temporary)}"
+            elif path.is_relative_to(sandbox.home):
+                yield f"{FILE}{Path.home() / path.relative_to(sandbox.home)}"
+            else:
+                yield f"{FILE}{self._mirror.original_of(path) or path}"
+
+    def _send(self, trials: Sequence[Trial], layers: Sequence[Path] | None, **more: object) -> Worker:
         if self._stop.is_set():
             raise StoppedError
         launch = self._module.launch
@@ -169,10 +200,8 @@ class Runner:
             for groups, number, limit in trials
         ]
         folders = None if layers is None else [*layers, *self._folders]
-        worker = self.start()
-        worker.send(
-            {"folders": folders, "selection": selection, "trials": listed, "mayGoOutside": is_open, **more}
-        )
+        worker = self._start()
+        worker.send({"folders": folders, "selection": selection, "trials": listed, **more})
         return worker
 
     def _clean_up(self, report: Message) -> bool:
@@ -188,7 +217,7 @@ class Runner:
     def _cannot_start(self, error: WorkerLostError) -> UserError:
         return UserError(
             f"The JVM for the tests of {self._module.name} does not start. Check that the tests run in the "
-            f"build, and that the JDK in {self._jdk.home} is the right one (--java-home).\n{error}"
+            f"build, and that the JDK in {self._conditions.jdk.home} is the right one (--java-home).\n{error}"
         )
 
 

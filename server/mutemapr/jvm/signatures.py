@@ -6,6 +6,7 @@ Each jar is read once, into an archive in the user's cache that holds one stub f
 import contextlib
 import hashlib
 import os
+import zlib
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +19,8 @@ from mutemapr.jvm.jdk import Jdk, find_jdk
 from mutemapr.jvm.worker import QUICK_START, Worker, WorkerLostError, worker_jar
 from mutemapr.storage import DEFAULT_MEGABYTES, cache_folder, mark_used, trim
 
-VERSION = 1
+VERSION = 2
+_CHECKSUM_BYTES = 4
 
 
 class Stubs:
@@ -58,6 +60,7 @@ def library_sources(
         archives = {entry: folder / name for entry, name in names.items()}
         for archive in archives.values():
             mark_used(archive)
+            _remove_if_damaged(archive)
         if not all(archive.exists() for archive in archives.values()):
             with FileLock(folder / "lock"):
                 trim(cache_mb)
@@ -91,4 +94,17 @@ def _write(jdk: Jdk, archives: dict[Path, Path], folder: Path) -> None:
                 lister.receive()
             except WorkerLostError as error:
                 raise UserError(f"The classes in {entry} cannot be listed.\n{error}") from error
+            data = draft.read_bytes()
+            draft.write_bytes(data + _checksum(data))  # readers of zip files pass over what follows the end
             draft.replace(archive)
+
+
+def _remove_if_damaged(archive: Path) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        data = archive.read_bytes()
+        if _checksum(data[:-_CHECKSUM_BYTES]) != data[-_CHECKSUM_BYTES:]:
+            archive.unlink()
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES)

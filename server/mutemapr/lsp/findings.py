@@ -1,6 +1,7 @@
 """What a repair found, as the editor shows it: diagnostics, and the edits of its fixes."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,15 +21,32 @@ _TEST_NAME = re.compile(r"[\w.$]*(#[\w$]+)?")
 
 
 @dataclass(frozen=True)
+class Run:
+    result: Result
+    # In seconds since the epoch.
+    began: float
+    # When each file of the project last changed, in the editor or on disk. It is kept up to date.
+    changed_at: Mapping[Path, float]
+
+    def edited_since(self) -> Path | None:
+        """Generated sources do not count, since the repair's own build may write them."""
+        roots = source_roots(self.result.project)
+        changed = (path for path, when in self.changed_at.items() if when > self.began)
+        return next((p for p in changed if p.suffix != ".java" or any(map(p.is_relative_to, roots))), None)
+
+
+@dataclass(frozen=True)
 class Mark:
+    run: Run
     uri: str
     diagnostic: types.Diagnostic
     # The verified fixes that change this line, best first.
     fixes: tuple[Repair, ...]
 
 
-def marks_of(result: Result, documents: Documents) -> dict[tuple[Path, int], Mark]:
+def marks_of(run: Run, documents: Documents) -> dict[tuple[Path, int], Mark]:
     """By file and line."""
+    result = run.result
     verified = [fix for fix in result.fixes if fix.verified]
     places = [place for fix in verified for place in _places(fix)]
     places += [(suspect.path, suspect.line) for suspect in result.suspicious[:_SUSPICIOUS_LINES]]
@@ -45,23 +63,30 @@ def marks_of(result: Result, documents: Documents) -> dict[tuple[Path, int], Mar
                 source="MuTemAPR",
                 related_information=links,
             )
-            marks[path, line] = Mark(document.uri, diagnostic, fixes)
+            marks[path, line] = Mark(run, document.uri, diagnostic, fixes)
     return marks
 
 
-def edit_of(fix: Repair, documents: Documents) -> types.WorkspaceEdit:
+def edit_of(fix: Repair, run: Run, documents: Documents) -> types.WorkspaceEdit:
+    """Refused once anything that it was tested with has changed. Not every editor reports every file."""
+    if changed := run.edited_since() or run.result.changed_input():
+        raise _outdated(changed)
     changes = []
     for change in fix.changes:
         repaired = documents.file_text(change.before)
         document = documents.current(change.path)
         if not (document and document.text.reads_as(repaired)):
-            raise UserError(f"{change.path.name} has changed since this fix was found. Repair again.")
+            raise _outdated(change.path)
         changes.append((document, repaired, change.splices))
     return documents.edit(changes)
 
 
 def source_roots(project: Project) -> list[Path]:
     return [root for module in project.modules for root in (*module.test.roots, *module.main.roots)]
+
+
+def _outdated(file: Path) -> UserError:
+    return UserError(f"{file.name} has changed since this fix was tested. Repair again.")
 
 
 def _places(fix: Repair) -> list[tuple[Path, int]]:

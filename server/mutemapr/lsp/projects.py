@@ -35,6 +35,7 @@ class Projects:
         self._libraries = Libraries(server, background)
         self._surroundings: dict[Path, Surroundings] = {}
         self._asked: set[Path] = set()
+        self._repaired: set[Path] = set()
         self._disk_revision = 0
 
     def context_of(self, document: Document, settings: Settings) -> Context:
@@ -50,6 +51,11 @@ class Projects:
         )
         layout = Layout(around.source_roots, around.encoding, libraries)
         return Context(document.uri, path, layout, others, self._disk_revision)
+
+    def note_repair(self, root: Path) -> None:
+        """Asking for one is consent to run its build."""
+        self._repaired.add(root)
+        self.descriptions_changed()
 
     def sources_changed(self) -> None:
         self._disk_revision += 1
@@ -73,7 +79,7 @@ class Projects:
                 around = replace(around, classpath=expand_classpath(options.classpath, path.parent))
             except UserError as error:
                 warn(self._server, f"mutemapr.classpath: {error}")
-        if settings.ask_build_tool and not options.is_plain:
+        if settings.ask_build_tool is not False and not options.is_plain:
             self._ask_build_tool(path, settings)
         roots = (*options.source_dirs, *options.test_dirs, *around.source_roots)
         if not any(path.is_relative_to(root) for root in roots):
@@ -83,7 +89,7 @@ class Projects:
     def _ask_build_tool(self, path: Path, settings: Settings) -> None:
         # A file that was merely opened, from a download say, gives no leave to run its build.
         root = find_root(path) if settings.folder else None
-        if root and root not in self._asked:
+        if root and root not in self._asked and (settings.ask_build_tool or root in self._repaired):
             self._asked.add(root)
             self._background.start(self._load(root, settings))
 

@@ -15,7 +15,7 @@ from mutemapr.lsp.children.channel import Report
 from mutemapr.lsp.children.jobs import RepairJob, Setup
 from mutemapr.lsp.children.process import Child
 from mutemapr.lsp.documents import Documents
-from mutemapr.lsp.findings import Mark, marks_of, source_roots
+from mutemapr.lsp.findings import Mark, Run, marks_of
 from mutemapr.lsp.notices import log, progress
 from mutemapr.lsp.settings import Settings
 from mutemapr.repair.request import Request
@@ -31,9 +31,8 @@ class _Project:
     process: Child[RepairJob, Result] = field(default_factory=lambda: Child("repair"))
     # When each file last changed, in seconds since the epoch.
     changed_at: dict[Path, float] = field(default_factory=dict)
-    # The latest run, while the code is as that run found it, and when it began.
-    result: Result | None = None
-    began: float = 0
+    # The latest one, while the code is as it found it.
+    run: Run | None = None
     marks: dict[tuple[Path, int], Mark] = field(default_factory=dict)
     after_save: asyncio.Task[None] | None = None
     cooling: asyncio.Task[None] | None = None
@@ -46,7 +45,7 @@ class Repairs:
         self._background = background
         self._projects: dict[Path, _Project] = {}
 
-    async def run(self, root: Path, settings: Settings, tests: Sequence[str], report: Report) -> Result:
+    async def run(self, root: Path, settings: Settings, tests: Sequence[str], report: Report) -> Run:
         project = self._project(root)
         _cancel(project.after_save)
         return await self._run(project, settings, tuple(tests), report, is_after_save=False)
@@ -60,7 +59,7 @@ class Repairs:
         for project in self._projects.values():
             if path.is_relative_to(project.root):
                 project.changed_at[path] = max(when, project.changed_at.get(path, 0))
-                if project.result and _is_stale(project, project.result, project.began):
+                if project.run and project.run.edited_since():
                     self._publish(project, None)
 
     def mark_at(self, path: Path | None, line: int) -> Mark | None:
@@ -89,7 +88,7 @@ class Repairs:
         tests: tuple[str, ...],
         report: Report,
         is_after_save: bool,
-    ) -> Result:
+    ) -> Run:
         began = time.time()
         unsaved = {
             path: document.text.data.decode()
@@ -111,9 +110,9 @@ class Repairs:
             )
         finally:
             self._cool(project, settings.keep_warm)
-        project.began = began
-        self._publish(project, None if _is_stale(project, result, began) else result)
-        return result
+        run = Run(result, began, project.changed_at)
+        self._publish(project, None if run.edited_since() else run)
+        return run
 
     async def _run_quietly(self, project: _Project, settings: Settings) -> None:
         await asyncio.sleep(_SAVE_DELAY)
@@ -131,21 +130,14 @@ class Repairs:
         _cancel(project.cooling)
         project.cooling = self._background.start(close_later())
 
-    def _publish(self, project: _Project, result: Result | None) -> None:
+    def _publish(self, project: _Project, run: Run | None) -> None:
         by_uri: dict[str, list[types.Diagnostic]] = {mark.uri: [] for mark in project.marks.values()}
-        project.result = result
-        project.marks = marks_of(result, self._documents) if result else {}
+        project.run = run
+        project.marks = marks_of(run, self._documents) if run else {}
         for mark in project.marks.values():
             by_uri.setdefault(mark.uri, []).append(mark.diagnostic)
         for uri, diagnostics in by_uri.items():
             self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics))
-
-
-def _is_stale(project: _Project, result: Result, began: float) -> bool:
-    """Generated sources do not count, since the repair's own build may write them."""
-    roots = source_roots(result.project)
-    changed = (path for path, when in project.changed_at.items() if when > began)
-    return any(path.suffix != ".java" or any(map(path.is_relative_to, roots)) for path in changed)
 
 
 def _cancel(task: asyncio.Task[None] | None) -> None:

@@ -6,6 +6,7 @@ from pygls.lsp.server import LanguageServer
 
 from mutemapr.lsp.background import Background
 from mutemapr.lsp.documents import Documents
+from mutemapr.lsp.findings import Run
 from mutemapr.lsp.projects import Projects
 from mutemapr.lsp.protocol import Protocol
 from mutemapr.lsp.repairs import Repairs
@@ -24,4 +25,4 @@ class Session(LanguageServer):
         self.suggestions = Suggestions(analysis, self.configuration, self.projects, self.background)
         self.repairs = Repairs(self, self.documents, self.background)
         # The fixes of the last repair command, by the ids that its result gave them.
-        self.offered: dict[str, Repair] = {}
+        self.offered: dict[str, tuple[Repair, Run]] = {}

@@ -26,7 +26,8 @@ class Settings:
     trusted: bool = True
     model: Path | None = None
     project: ProjectOptions = field(default_factory=ProjectOptions)
-    ask_build_tool: bool = True
+    # None: only for a project that the user has asked to repair.
+    ask_build_tool: bool | None = True
     code_lens: bool = True
     # None leaves it to the team's settings.
     timeout: float | None = None
@@ -43,9 +44,9 @@ _KINDS: dict[str, Callable[[Any], bool]] = {
 }
 
 
-def parse_settings(section: object, folder: Path | None, trusted: bool) -> tuple[Settings, list[str]]:
+def parse_settings(section: object, folder: Path | None, trust: bool | None) -> tuple[Settings, list[str]]:
     """A setting of the wrong kind keeps its default, and is named in the second result."""
-    problems = []
+    problems, trusted = [], trust is not False
 
     def read(name: str, kind: str, default: T) -> T:
         value: Any = section
@@ -81,7 +82,7 @@ def parse_settings(section: object, folder: Path | None, trusted: bool) -> tuple
             test_dirs=paths("testDirs"),
             java_home=path("javaHome"),
         ),
-        ask_build_tool=read("askBuildTool", "true or false", Settings.ask_build_tool) and trusted,
+        ask_build_tool=read("askBuildTool", "true or false", trust) if trusted else False,
         code_lens=read("codeLens", "true or false", Settings.code_lens) and trusted,
         timeout=read("repair.timeout", "a positive number", Settings.timeout),
         allow_external=read("repair.allowExternal", "true or false", Settings.allow_external),
@@ -96,7 +97,8 @@ class Configuration:
 
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
-        self.trusted = True
+        # None in an editor that has no workspace trust.
+        self.trust: bool | None = None
         # For clients that send their settings instead of being asked.
         self.pushed: object = None
         self._answers: dict[Path | None, asyncio.Task[Settings]] = {}
@@ -125,7 +127,7 @@ class Configuration:
         if get_capability(self._server.client_capabilities, "workspace.configuration"):
             question = types.ConfigurationParams([types.ConfigurationItem(uri, SECTION)])
             [section] = await self._server.workspace_configuration_async(question)
-        settings, problems = parse_settings(section, folder, self.trusted)
+        settings, problems = parse_settings(section, folder, self.trust)
         for problem in problems:
             warn(self._server, problem)
         return settings

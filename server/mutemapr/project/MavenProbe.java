@@ -20,6 +20,8 @@ import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.execution.MojoExecutionListener;
+import org.apache.maven.model.Plugin;
+import org.apache.maven.model.PluginExecution;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
@@ -37,7 +39,8 @@ import org.eclipse.aether.resolution.DependencyRequest;
 import org.eclipse.aether.resolution.DependencyResolutionException;
 
 /**
- * A Maven extension that writes one line of JSON for each compiler and Surefire step, and skips the tests.
+ * A Maven extension that writes one line of JSON for each compiler and Surefire step, and skips the tests. Without a
+ * file for the answer, it only ends Maven when we end.
  *
  * <p>Unlike a plug-in it needs no download, and it sees each setting as the step itself does: after profiles,
  * parents and earlier plug-ins have had their say.
@@ -45,6 +48,15 @@ import org.eclipse.aether.resolution.DependencyResolutionException;
 @Named
 @Singleton
 public final class MavenProbe implements MojoExecutionListener {
+    /** A dependency, and a provider that Surefire may choose for it. */
+    private static final String[][] PROVIDERS = {
+        {"org.junit.platform:", "surefire-junit-platform"},
+        {"org.testng:testng:", "surefire-testng"},
+        {"junit:junit:jar:4", "surefire-junit4"},
+        {"junit:junit:jar:4", "surefire-junit47"},
+        {"junit:junit:jar:3", "surefire-junit3"},
+    };
+
     private final Provider<RepositorySystem> repositories;
     private final Provider<ToolchainManager> toolchains;
 
@@ -61,16 +73,18 @@ public final class MavenProbe implements MojoExecutionListener {
     public synchronized void beforeMojoExecution(MojoExecutionEvent event) throws MojoExecutionException {
         String plugin = event.getExecution().getArtifactId();
         boolean runsTests = plugin.equals("maven-surefire-plugin");
-        if (!runsTests && !plugin.equals("maven-compiler-plugin")) {
+        String answer = event.getSession().getUserProperties().getProperty("mutemapr.answer");
+        if (answer == null || !runsTests && !plugin.equals("maven-compiler-plugin")) {
             return;
         }
         try {
             Map<String, Object> step = describe(event.getSession(), event.getProject(), event.getExecution());
             if (runsTests) {
                 step.put("runners", resolve(event.getSession(), event.getProject(), missingRunners(event)));
+                step.put("otherRuns", otherRuns(event));
+                fetchProviders(event);
                 event.getMojo().getClass().getMethod("setSkip", boolean.class).invoke(event.getMojo(), true);
             }
-            String answer = event.getSession().getUserProperties().getProperty("mutemapr.answer");
             Files.write(Paths.get(answer), Collections.singleton(json(step)), StandardOpenOption.APPEND);
         } catch (IOException | ReflectiveOperationException | DependencyResolutionException e) {
             throw new MojoExecutionException(e.getMessage(), e);
@@ -89,6 +103,11 @@ public final class MavenProbe implements MojoExecutionListener {
         Toolchain toolchain = toolchains.get().getToolchainFromBuildContext("jdk", session);
         Map<String, Object> step = new LinkedHashMap<>();
         step.put("goal", execution.getGoal());
+        step.put("id", execution.getExecutionId());
+        step.put("mavenHome", System.getProperty("maven.home"));
+        step.put("repository", session.getLocalRepository().getBasedir());
+        step.put("userSettings", session.getRequest().getUserSettingsFile());
+        step.put("userToolchains", session.getRequest().getUserToolchainsFile());
         step.put("module", project.getGroupId() + ":" + project.getArtifactId());
         step.put("folder", project.getBasedir());
         step.put("buildFolder", project.getBuild().getDirectory());
@@ -109,6 +128,41 @@ public final class MavenProbe implements MojoExecutionListener {
             step.put("processorPath", resolve(session, project, processorNames(processors, project, evaluator)));
         }
         return step;
+    }
+
+    /** The module's executions that run tests, as its POM has them. Those after this phase never get here. */
+    private static List<Object> otherRuns(MojoExecutionEvent event) {
+        ExpressionEvaluator evaluator = new PluginParameterExpressionEvaluator(event.getSession(), event.getExecution());
+        List<Object> runs = new ArrayList<>();
+        for (Plugin plugin : event.getProject().getBuildPlugins()) {
+            for (PluginExecution execution : plugin.getExecutions()) {
+                List<String> goals = execution.getGoals();
+                if ((goals.contains("test") || goals.contains("integration-test")) && !"none".equals(execution.getPhase())) {
+                    Object configuration = execution.getConfiguration() == null ? plugin.getConfiguration() : execution.getConfiguration();
+                    Map<String, Object> run = new LinkedHashMap<>();
+                    run.put("plugin", plugin.getArtifactId());
+                    run.put("id", execution.getId());
+                    run.put("settings", configuration == null ? null : evaluate((Xpp3Dom) configuration, evaluator));
+                    runs.add(run);
+                }
+            }
+        }
+        return runs;
+    }
+
+    /** Surefire downloads these only once it runs tests, and we let it do that offline. */
+    private void fetchProviders(MojoExecutionEvent event) {
+        String artifacts = event.getProject().getArtifacts().toString();
+        for (String[] provider : PROVIDERS) {
+            if (artifacts.contains(provider[0])) {
+                String name = "org.apache.maven.surefire:" + provider[1] + ":" + event.getExecution().getVersion();
+                try {
+                    resolve(event.getSession(), event.getProject(), Collections.singletonList(name));
+                } catch (DependencyResolutionException notInThisVersion) {
+                    continue;
+                }
+            }
+        }
     }
 
     private static List<Object> inputs(MavenSession session, MavenProject project) {
@@ -176,8 +230,9 @@ public final class MavenProbe implements MojoExecutionListener {
             missing.add("org.junit.jupiter:junit-jupiter-engine:" + jupiter);
         }
         event.getExecution().getPlugin().getDependencies().stream()
-                .filter(dependency -> dependency.getArtifactId().equals("junit-vintage-engine"))
-                .forEach(engine -> missing.add("org.junit.vintage:junit-vintage-engine:" + engine.getVersion()));
+                .filter(dependency -> dependency.getArtifactId().endsWith("-engine"))
+                .filter(engine -> !versions.containsKey(engine.getGroupId() + ":" + engine.getArtifactId()))
+                .forEach(engine -> missing.add(engine.getGroupId() + ":" + engine.getArtifactId() + ":" + engine.getVersion()));
         return missing;
     }
 

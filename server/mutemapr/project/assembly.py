@@ -1,18 +1,11 @@
 """Joins the modules that a build tool described into a project."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from mutemapr.project.description import BuildTool, Module, Project
-
-
-@dataclass(frozen=True)
-class Reading:
-    project: Project
-    # Files and folders whose change may change the description or the build's outputs.
-    inputs: tuple[Path, ...]
 
 
 def assemble(root: Path, tool: BuildTool, modules: Sequence[Module], java_home: str | None) -> Project:

@@ -4,14 +4,26 @@ Paths are absolute. Class paths name other modules by their `outputs`, never by 
 folders that do not exist. Everything goes on the class path: `module-info.java` is left out.
 """
 
-from dataclasses import dataclass, field
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import takewhile
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from mutemapr.project.patterns import EVERYTHING, PathFilter
+from mutemapr.project.patterns import EVERYTHING, PathFilter, regex_of
 from mutemapr.project.team import TeamSettings
 
 BuildTool = Literal["maven", "gradle", "plain"]
+
+
+class NotRun(NamedTuple):
+    """A suite, a task or a test that the build has and that we did not run."""
+
+    what: str
+    why: str
 
 
 @dataclass(frozen=True)
@@ -74,6 +86,16 @@ class Launch:
     excluded_tags: tuple[str, ...] = ()
     # None: whichever the class path holds.
     framework: Literal["platform", "junit4", "testng"] | None = None
+    # Where the build looks for test classes, whatever language they were written in.
+    class_folders: tuple[Path, ...] = ()
+    # Of the classes, as Surefire's `runOrder` names it.
+    order: str = "alphabetical"
+    # The folder of its XML reports.
+    reports: Path | None = None
+
+    @property
+    def filters_tests(self) -> bool:
+        return bool(self.included_tags or self.excluded_tags) or self.method_filter != EVERYTHING
 
     def runs_class(self, binary_name: str) -> bool:
         """Whether the build hands this class, such as `shop.CartTest`, to the test framework."""
@@ -85,6 +107,16 @@ class Launch:
 
 
 @dataclass(frozen=True)
+class Execution:
+    """A further way in which the build runs a module's test classes, such as Failsafe's."""
+
+    name: str
+    launch: Launch
+    # Whether the build's plain test command runs it.
+    is_default: bool
+
+
+@dataclass(frozen=True)
 class Module:
     name: str
     folder: Path
@@ -93,6 +125,25 @@ class Module:
     launch: Launch
     # Names of the modules on any of its class paths, direct or not.
     dependencies: tuple[str, ...] = ()
+    executions: tuple[Execution, ...] = ()
+    # Its tests that we cannot run.
+    not_run: tuple[NotRun, ...] = ()
+    # For a module that stands for an execution of another.
+    stands_for: Execution | None = None
+
+    def module_for(self, execution: Execution) -> "Module":
+        name, nothing = f"{self.name} ({execution.name})", SourceSet()
+        return Module(name, self.folder, nothing, nothing, execution.launch, stands_for=execution)
+
+
+@dataclass(frozen=True)
+class Installation:
+    """The Maven or Gradle that answered, so that it can be run again without the user's home folder."""
+
+    home: Path
+    # Maven's local repository, or Gradle's user home.
+    repository: Path
+    options: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -104,14 +155,42 @@ class Project:
     # The JDK that the build runs its tests on; None if it does not say.
     java_home: Path | None = None
     settings: TeamSettings = field(default_factory=TeamSettings)
+    installation: Installation | None = None
+    # Files and folders whose change may change this description or the build's outputs.
+    inputs: tuple[Path, ...] = ()
+    # The build's other modules, if the user named only a part of it.
+    left_out: tuple[Module, ...] = ()
+
+    @property
+    def source_sets(self) -> list[SourceSet]:
+        return [each for module in self.modules for each in (module.main, module.test)]
+
+    @property
+    def writable(self) -> tuple[Path, ...]:
+        """The folders that the team lets tests write to."""
+        folders = (os.path.expanduser(each) for each in self.settings.writable)  # noqa: PTH111 - never raises
+        return tuple((self.root / each).resolve() for each in folders)
 
     def may_edit(self, file: Path) -> bool:
-        if not file.is_relative_to(self.root):
-            return True
-        # A pattern that names a folder covers all that is in it.
-        patterns = [each.removeprefix("./").strip("/") for each in self.settings.never_edit]
-        forbidden = PathFilter(excludes=(*patterns, *(f"{each}/" for each in patterns)))
-        return forbidden.admits(file.relative_to(self.root).as_posix())
+        return not any(self._protects(pattern, file) for pattern in self.settings.never_edit)
+
+    def idle_patterns(self) -> list[str]:
+        """Those of `never_edit` that protect no source file, and so may be mistyped."""
+        patterns = self.settings.never_edit
+        modules = (*self.modules, *self.left_out) if patterns else ()
+        files = [file for each in modules for file in (*each.main.files(), *each.test.files())]
+        return [each for each in patterns if not any(self._protects(each, file) for file in files)]
+
+    def with_executions(self, wanted: Callable[[Module], bool]) -> "Project":
+        """The default executions, and those that are wanted, become modules that only run tests."""
+        further = (module.module_for(each) for module in self.modules for each in module.executions)
+        chosen = (
+            each for each in further if (each.stands_for and each.stands_for.is_default) or wanted(each)
+        )
+        return replace(self, modules=(*self.modules, *chosen))
+
+    def _protects(self, pattern: str, file: Path) -> bool:
+        return _protected_by(pattern, self.root).fullmatch(file.as_posix()) is not None
 
     def module_of(self, file: Path) -> Module | None:
         return next((m for m in self.modules if m.main.holds(file) or m.test.holds(file)), None)
@@ -133,3 +212,13 @@ class ProjectOptions:
     @property
     def is_plain(self) -> bool:
         return self.classpath is not None or bool(self.source_dirs or self.test_dirs)
+
+
+@cache
+def _protected_by(pattern: str, root: Path) -> re.Pattern[str]:
+    """A pattern that names a folder covers all that is in it, wherever a link puts it."""
+    parts = Path(pattern.replace("\\", "/").removeprefix(root.as_posix()).strip("/")).parts
+    plain = list(takewhile(lambda part: not re.search(r"[*?]|%regex\[", part), parts))
+    rest = "/".join(parts[len(plain) :]) if "%regex[" not in pattern else pattern
+    start = re.escape(root.joinpath(*plain).resolve().as_posix())
+    return re.compile(f"{start}{f'/(?:{regex_of(rest).pattern})' if rest else ''}(?:/.*)?")

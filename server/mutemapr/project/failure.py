@@ -37,11 +37,20 @@ _REMEDIES = (
 
 
 def build_failure(title: str, command: str, log: str) -> UserError:
-    lines = [line.rstrip()[:_MAX_LINE_LENGTH] for line in _cause(_TERMINAL_CODES.sub("", log))]
-    cause = "\n".join(f"  {line}" for line in list(dict.fromkeys(filter(None, lines)))[:_MAX_LINES])
+    cause = "\n".join(f"  {line}" for line in _lines(log))
     remedies = (remedy for pattern, remedy in _REMEDIES if re.search(pattern, cause))
     remedy = next(remedies, "Get `{command}` to pass, then try again.").format(command=command)
     return UserError(f"{title} could not build the project:\n{cause or '  (it printed nothing)'}\n{remedy}")
+
+
+def cause_of(log: str) -> str:
+    """On one line."""
+    return " ".join(" ".join(_lines(log)).split())[:_MAX_LINE_LENGTH] or "It printed nothing."
+
+
+def _lines(log: str) -> list[str]:
+    lines = (line.rstrip()[:_MAX_LINE_LENGTH] for line in _cause(_TERMINAL_CODES.sub("", log)))
+    return list(dict.fromkeys(filter(None, lines)))[:_MAX_LINES]
 
 
 def _cause(log: str) -> list[str]:

@@ -3,18 +3,20 @@
 import json
 import os
 import re
+import shutil
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mutemapr.errors import UserError
 from mutemapr.project.arguments import compiler_arguments, jvm_arguments, release_in
-from mutemapr.project.assembly import Reading, assemble, paths
-from mutemapr.project.description import Launch, Module, SourceSet
+from mutemapr.project.assembly import assemble, paths
+from mutemapr.project.description import Installation, Launch, Module, NotRun, Project, SourceSet
 from mutemapr.project.patterns import PathFilter
 from mutemapr.project.root import GRADLE_SCRIPTS
 from mutemapr.project.team import FILE
-from mutemapr.project.tool import Runner
+from mutemapr.project.tool import Runner, ToolCommand
 
 _OPTIONS = (
     "--no-daemon",  # no JVM may outlive us
@@ -27,6 +29,7 @@ _OPTIONS = (
     "-Dorg.gradle.unsafe.isolated-projects=false",
 )
 _BUILD_LOGIC = (*GRADLE_SCRIPTS, "gradle.properties", "gradle.lockfile", "gradle", "buildSrc", "build-logic")
+_USER_SETTINGS = ("gradle.properties", "init.d", "init.gradle", "init.gradle.kts")
 
 _Facts = Mapping[str, Any]
 # The output folders that each module's jar is made of.
@@ -37,24 +40,55 @@ def ask(runner: Runner) -> str:
     if runner.settings.profiles:
         raise UserError(f"Gradle has no profiles. In {FILE}, give its properties under build.arguments.")
     gradle = runner.command("Gradle", "gradle", "gradlew")
-    script = Path(__file__).with_name("describe.gradle")
-    parent = f"-Dmutemapr.parent={os.getpid()}"
-    command = [*gradle, *_OPTIONS, parent, "--init-script", str(script), "mutemaprDescribe"]
-    return runner.answer("Gradle", "gradle testClasses", command)
+    return runner.answer("Gradle", "gradle testClasses", [*gradle, *_options(), "mutemaprDescribe"])
 
 
-def read(root: Path, answer: str) -> Reading:
+def test_command(project: Project, _runner: Runner, folder: Path, is_offline: bool) -> ToolCommand:
+    """Gradle writes to its user home, so it gets a new one, which reads the dependencies of the real one."""
+    assert project.installation
+    real, own = project.installation.repository, folder / "gradle"
+    own.mkdir()
+    for name in _USER_SETTINGS:
+        if (real / name).exists():
+            (shutil.copytree if (real / name).is_dir() else shutil.copy)(real / name, own / name)
+    jdks = ",".join(str(file.parent.parent) for file in sorted(real.glob("jdks/**/bin/javac*")))
+    options = [
+        *_options(),
+        "--continue",
+        "--no-build-cache",
+        *["--offline"] * is_offline,
+        *[f"-Dorg.gradle.java.installations.paths={jdks}"] * bool(jdks),
+        *project.settings.arguments,
+    ]
+    names = (module.name if module.name.startswith(":") else "" for module in project.modules)
+    tasks = [f"{name}:test" for name in names] if project.left_out else ["test"]
+    program = project.installation.home / "bin" / ("gradle.bat" if os.name == "nt" else "gradle")
+    environment = {"GRADLE_USER_HOME": str(own), "GRADLE_RO_DEP_CACHE": str(real / "caches")}
+    return ToolCommand("gradle test", [str(program), *options, *tasks], environment)
+
+
+def read(root: Path, answer: str) -> Project:
     described = [json.loads(line) for line in answer.splitlines()]
     jars = {Path(facts["jar"]).resolve(): paths(facts["main"]["outputs"], root) for facts in described}
     modules = [_module(facts, jars) for facts in described]
     java_home = described[0]["launch"]["javaHome"] if described else None
-    return Reading(assemble(root, "gradle", modules, java_home), _inputs(root, described))
+    installations = (Installation(Path(facts["gradleHome"]), Path(facts["userHome"])) for facts in described)
+    project = assemble(root, "gradle", modules, java_home)
+    return replace(project, installation=next(installations, None), inputs=_inputs(root, described))
+
+
+def _options() -> list[str]:
+    script = Path(__file__).with_name("describe.gradle")
+    return [*_OPTIONS, f"-Dmutemapr.parent={os.getpid()}", "--init-script", str(script)]
 
 
 def _module(facts: _Facts, jars: _Jars) -> Module:
     folder, build_folder = Path(facts["folder"]).resolve(), Path(facts["buildFolder"]).resolve()
     main, test = (_source_set(facts[name], build_folder, jars) for name in ("main", "test"))
-    return Module(facts["name"], folder, main, test, _launch(facts["launch"], jars))
+    not_run = tuple(
+        NotRun(task, "of Gradle's test tasks, only `test` is run") for task in facts["otherTasks"]
+    )
+    return Module(facts["name"], folder, main, test, _launch(facts["launch"], jars), not_run=not_run)
 
 
 def _source_set(facts: _Facts, build_folder: Path, jars: _Jars) -> SourceSet:
@@ -93,6 +127,9 @@ def _launch(facts: _Facts, jars: _Jars) -> Launch:
         included_tags=tuple(facts["includedTags"]),
         excluded_tags=tuple(facts["excludedTags"]),
         framework=facts["framework"],
+        class_folders=paths(facts["classFolders"], Path()),
+        order="files first",
+        reports=Path(facts["reports"]).resolve(),
     )
 
 
@@ -110,12 +147,12 @@ def _name_pattern(pattern: str) -> str:
 
 def _inputs(root: Path, described: Iterable[_Facts]) -> tuple[Path, ...]:
     home = Path(os.environ.get("GRADLE_USER_HOME") or Path.home() / ".gradle")
-    inputs = {home / "gradle.properties", home / "init.d", home / "init.gradle"}
+    inputs = {home / name for name in _USER_SETTINGS}
     folders = {root}
     for facts in described:
         folder, build_folder = Path(facts["folder"]).resolve(), Path(facts["buildFolder"]).resolve()
         folders.update(above for above in (folder, *folder.parents) if above.is_relative_to(root))
-        inputs.add(folder / "src")
+        inputs.update([folder / "src"], paths(facts["includedBuilds"], root))
         inputs.update(path for path in paths(facts["inputs"], root) if not path.is_relative_to(build_folder))
     for folder in folders:
         inputs.update(

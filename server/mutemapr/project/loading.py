@@ -11,8 +11,9 @@ from filelock import Timeout
 
 from mutemapr.errors import UserError
 from mutemapr.project import gradle, maven
-from mutemapr.project.cache import AnswerCache, Entry, fingerprint
-from mutemapr.project.description import Launch, Project, ProjectOptions
+from mutemapr.project.cache import AnswerCache, Entry
+from mutemapr.project.description import Launch, Module, Project, ProjectOptions
+from mutemapr.project.inputs import fingerprint
 from mutemapr.project.patterns import PathFilter
 from mutemapr.project.plain import plain_project
 from mutemapr.project.root import find_root, tool_of
@@ -40,8 +41,12 @@ def load_project(
     else:
         java_home = options.java_home.resolve() if options.java_home else None
         project = _narrowed(_built(Runner(top, java_home, cancel, settings), progress), folder)
-    modules = tuple(replace(each, launch=_for_team(each.launch, settings)) for each in project.modules)
+    modules = tuple(_module_for_team(each, settings) for each in project.modules)
     return _with_encoding(replace(project, modules=modules, settings=settings), options.encoding)
+
+
+def root_of(folder: Path, options: ProjectOptions) -> Path:
+    return (None if options.is_plain else find_root(folder)) or folder.resolve()
 
 
 def cached_project(root: Path) -> Project | None:
@@ -49,7 +54,7 @@ def cached_project(root: Path) -> Project | None:
     tool = tool_of(root)
     entry = AnswerCache(root, tool).read()
     _, read = _TOOLS[tool]
-    return read(root, entry.answer).project if entry else None
+    return read(root, entry.answer) if entry else None
 
 
 def is_known_encoding(name: str) -> bool:
@@ -71,19 +76,19 @@ def _built(runner: Runner, progress: Callable[[str], None]) -> Project:
             lock.acquire(timeout=0.2)
     try:
         if entry := cache.read():
-            reading = read(runner.root, entry.answer)
-            if entry.fingerprint == fingerprint(reading, runner):
-                return reading.project
+            project = read(runner.root, entry.answer)
+            if entry.fingerprint == fingerprint(project, runner):
+                return project
         progress(f"Asking {tool.capitalize()} about the project")
         answer = ask(runner)
-        reading = read(runner.root, answer)
-        if not reading.project.modules:
+        project = read(runner.root, answer)
+        if not project.modules:
             raise UserError(
                 f"The {tool.capitalize()} build in {runner.root} compiles no Java for the JVM. Run this in a "
                 "Java project, or name its parts with --classpath, --source-dir and --test-dir."
             )
-        cache.write(Entry(answer, fingerprint(reading, runner)))
-        return reading.project
+        cache.write(Entry(answer, fingerprint(project, runner)))
+        return project
     finally:
         lock.release()
 
@@ -95,7 +100,16 @@ def _narrowed(project: Project, folder: Path) -> Project:
     needed = {module.name for module in (project.modules if scope == project.root else chosen)}
     while missing := {name for m in project.modules if m.name in needed for name in m.dependencies} - needed:
         needed |= missing
-    return replace(project, modules=tuple(module for module in project.modules if module.name in needed))
+    return replace(
+        project,
+        modules=tuple(module for module in project.modules if module.name in needed),
+        left_out=tuple(module for module in project.modules if module.name not in needed),
+    )
+
+
+def _module_for_team(module: Module, settings: TeamSettings) -> Module:
+    executions = tuple(replace(each, launch=_for_team(each.launch, settings)) for each in module.executions)
+    return replace(module, launch=_for_team(module.launch, settings), executions=executions)
 
 
 def _for_team(launch: Launch, settings: TeamSettings) -> Launch:

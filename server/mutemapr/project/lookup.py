@@ -31,10 +31,7 @@ def surroundings_of(file: Path) -> Surroundings:
     root = find_root(file)
     if root is None:
         return Surroundings(None, _existing(_own_roots(file)))
-    try:
-        project = cached_project(root)
-    except OSError:  # no cache folder can be made
-        project = None
+    project = cached_project(root)
     if project and (module := project.module_of(file)):
         return _as_built(project, module, file)
     other_roots = _maven_roots(root) if tool_of(root) == "maven" else _gradle_roots(root)

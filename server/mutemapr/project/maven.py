@@ -1,27 +1,38 @@
 """Asks Maven about a project, through MavenProbe.java."""
 
+import json
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from mutemapr.project.arguments import compiler_arguments, release_in
-from mutemapr.project.assembly import Reading, assemble, paths
-from mutemapr.project.description import Launch, Module, SourceSet
+from mutemapr.project.assembly import assemble, paths
+from mutemapr.project.description import Execution, Installation, Launch, Module, NotRun, Project, SourceSet
 from mutemapr.project.maven_probe import probe_folder
 from mutemapr.project.maven_step import Step
 from mutemapr.project.patterns import PathFilter
-from mutemapr.project.surefire import launch_of
-from mutemapr.project.tool import Runner
+from mutemapr.project.surefire import failsafe_defaults, launch_of
+from mutemapr.project.tool import Runner, ToolCommand
 
 # Plug-ins that only judge or reformat the code: they cost time, and formatters would change the user's files.
 _SKIPPED = {
-    f"{plugin}.skip": "true"
+    f"{plugin}.skip"
     for plugin in (
         *("animal.sniffer", "checkstyle", "enforcer", "forbiddenapis", "jacoco", "license", "pmd", "rat"),
         *("fmt", "formatter", "impsort", "sort", "spotless.apply", "spotless.check", "spring-javaformat"),
     )
 }
+# A build cache would keep our run, whose tests are skipped, as one whose tests have passed.
+_CACHES = (
+    "maven.build.cache.enabled",
+    *(
+        f"{product}.cache.{place}.enabled"
+        for product in ("develocity", "gradle")
+        for place in ("local", "remote")
+    ),
+)
 _MAIN_SCOPES = ("compile", "provided", "system")
 _NO_TESTS = (PathFilter(excludes=("**",)),)
 
@@ -31,18 +42,45 @@ _Outputs = Mapping[tuple[str, str | None], Path]
 
 def ask(runner: Runner) -> str:
     maven = runner.command("Maven", "mvn", "mvnw")
-    properties = _SKIPPED | {"maven.ext.class.path": str(probe_folder(runner, maven))}
     options = [
-        "--batch-mode",
+        *_options(runner, maven),
         "--no-snapshot-updates",
-        *(f"-D{key}={value}" for key, value in properties.items()),
-        *([f"-P{','.join(runner.settings.profiles)}"] if runner.settings.profiles else []),
+        *(f"-D{key}=true" for key in sorted(_SKIPPED)),
     ]
-    return runner.answer("Maven", "mvn test -DskipTests", [*maven, *options, "test"])
+    answer = runner.answer("Maven", "mvn test -DskipTests", [*maven, *options, "test"])
+    team = runner.settings
+    if runner.java_home or team.profiles or team.arguments or team.environment:
+        _have_compiled_again(answer)
+    return answer
 
 
-def read(root: Path, answer: str) -> Reading:
-    steps = [Step(line) for line in answer.splitlines()]
+def test_command(project: Project, runner: Runner, _folder: Path, is_offline: bool) -> ToolCommand:
+    """It goes on past failures, to run every test."""
+    assert project.installation
+    program = project.installation.home / "bin" / ("mvn.cmd" if os.name == "nt" else "mvn")
+    options = [
+        *_options(runner, [str(program)]),
+        *project.installation.options,
+        f"-Dmaven.repo.local={project.installation.repository}",
+        "-Daether.syncContext.named.factory=rwlock-local",  # the repository can only be read
+        "-Dmaven.test.failure.ignore=true",
+        "--fail-at-end",
+        *["--offline"] * is_offline,
+        *project.settings.arguments,
+    ]
+    if project.left_out:
+        options += [
+            "--also-make",
+            "--projects",
+            ",".join(m.name for m in project.modules if not m.stands_for),
+        ]
+    is_later = any(module.stands_for and not module.stands_for.is_default for module in project.modules)
+    goal = "verify" if is_later else "test"
+    return ToolCommand(f"mvn {goal}", [str(program), *options, goal], {})
+
+
+def read(root: Path, answer: str) -> Project:
+    steps = [Step(json.loads(line)) for line in answer.splitlines()]
     outputs: dict[tuple[str, str | None], Path] = {}
     by_module: dict[str, list[Step]] = {}
     for step in steps:
@@ -52,22 +90,66 @@ def read(root: Path, answer: str) -> Reading:
     # A build that skips all its tests by default still has them repaired.
     test_steps = [step for step in test_steps if not _is_skipped(step)] or test_steps
     modules = [_module(own, [s for s in own if s in test_steps], outputs) for own in by_module.values()]
-    java_home = _java_home((test_steps or steps)[0]) if steps else None
-    return Reading(assemble(root, "maven", modules, java_home), _inputs(root, steps))
+    project = assemble(root, "maven", modules, _java_home((test_steps or steps)[0]) if steps else None)
+    installation = _installation(steps[0]) if steps else None
+    return replace(project, installation=installation, inputs=_inputs(root, steps))
+
+
+def _options(runner: Runner, maven: Sequence[str]) -> list[str]:
+    properties = dict.fromkeys(_CACHES, "false") | {"maven.ext.class.path": probe_folder(runner, maven)}
+    profiles = [f"-P{','.join(runner.settings.profiles)}"] if runner.settings.profiles else []
+    return ["--batch-mode", *(f"-D{key}={value}" for key, value in properties.items()), *profiles]
+
+
+def _have_compiled_again(answer: str) -> None:
+    """Maven notices no change of JDK or options, and the user's next build would keep our classes."""
+    for folder in {Step(json.loads(line)).path("buildFolder") for line in answer.splitlines()}:
+        for listing in folder.glob("maven-status/maven-compiler-plugin/*/*/inputFiles.lst"):
+            listing.write_text("compiled with other settings\n")
+
+
+def _installation(step: Step) -> Installation:
+    files = {"--settings": step.facts["userSettings"], "--toolchains": step.facts["userToolchains"]}
+    options = (word for flag, file in files.items() if file and Path(file).is_file() for word in (flag, file))
+    return Installation(step.path("mavenHome"), step.path("repository"), tuple(options))
 
 
 def _module(steps: Sequence[Step], test_steps: Sequence[Step], outputs: _Outputs) -> Module:
+    def launch(step: Step) -> Launch:
+        libraries = _classpath(step, outputs, without=step.texts("classpathDependencyExcludes"))
+        return launch_of(step, (test_output, output, *libraries), _user_properties(step))
+
     last = steps[-1]  # by now Maven has resolved the dependencies of every scope
     output, test_output = last.path("output"), last.path("testOutput")
     main = _source_set(steps, "compile", output, tuple(_classpath(last, outputs, main_only=True)))
     test = _source_set(steps, "testCompile", test_output, (output, *_classpath(last, outputs)))
-    if test_steps:
-        step = test_steps[0]
-        libraries = _classpath(step, outputs, without=step.texts("classpathDependencyExcludes"))
-        launch = launch_of(step, (test_output, output, *libraries), _user_properties(step))
-    else:
-        launch = Launch(last.folder, (test_output, *test.classpath), class_filters=_NO_TESTS)
-    return Module(last.module, last.folder, main, test, launch)
+    idle = Launch(last.folder, (test_output, *test.classpath), class_filters=_NO_TESTS)
+    executions = [Execution(each.facts["id"], launch(each), is_default=True) for each in test_steps[1:]]
+    not_run = [
+        NotRun(file, "TestNG suite files are not read")
+        for each in test_steps
+        for file in each.texts("suiteXmlFiles")
+    ]
+    for name, step in _later_runs([each for each in steps if each.goal == "test"]):
+        if step is None:
+            not_run.append(NotRun(f"{name} in {last.module}", "only Surefire's and Failsafe's tests are run"))
+        elif not _is_skipped(step):
+            executions.append(Execution(name, launch(step), is_default=False))
+    first = launch(test_steps[0]) if test_steps else idle
+    return Module(last.module, last.folder, main, test, first, (), tuple(executions), tuple(not_run))
+
+
+def _later_runs(test_steps: Sequence[Step]) -> Iterator[tuple[str, Step | None]]:
+    """The executions that `mvn test` does not hand to Surefire. No step for a plug-in that we cannot read."""
+    for run in test_steps[0].facts["otherRuns"] if test_steps else ():
+        first, settings = test_steps[0], run["settings"] if isinstance(run["settings"], list) else []
+        name = "" if run["id"] == "default" else f" {run['id']}"
+        if run["plugin"] == "maven-failsafe-plugin":
+            yield f"Failsafe{name}", Step(first.facts | {"settings": failsafe_defaults(first) + settings})
+        elif run["plugin"] != "maven-surefire-plugin":
+            yield run["plugin"], None
+        elif all(each.facts["id"] != run["id"] for each in test_steps):
+            yield f"Surefire{name}", Step(first.facts | {"settings": settings})
 
 
 def _classpath(
@@ -138,12 +220,12 @@ def _compiler_options(step: Step) -> Iterator[str]:
 
 
 def _is_skipped(step: Step) -> bool:
-    return any(step.is_on(name) for name in ("skip", "skipTests", "skipExec"))
+    return any(step.is_on(name) for name in ("skip", "skipTests", "skipExec", "skipITs"))
 
 
 def _user_properties(step: Step) -> dict[str, str]:
     """Surefire hands the tests every -D of the command line, which leaves those of .mvn/maven.config."""
-    ours = {*_SKIPPED, "maven.ext.class.path", "mutemapr.answer"}
+    ours = {*_SKIPPED, *_CACHES, "maven.ext.class.path", "mutemapr.answer"}
     return {key: value for key, value in step.facts["userProperties"].items() if key not in ours}
 
 

@@ -1,6 +1,5 @@
 """One line of the Maven probe's answer: a compiler or Surefire step of one module."""
 
-import json
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -9,8 +8,8 @@ Setting: TypeAlias = "str | list[tuple[str, Setting]] | None"
 
 
 class Step:
-    def __init__(self, line: str) -> None:
-        self.facts: dict[str, Any] = json.loads(line)
+    def __init__(self, facts: dict[str, Any]) -> None:
+        self.facts = facts
         self.goal: str = self.facts["goal"]
         self.module: str = self.facts["module"]
         self.folder = Path(self.facts["folder"]).resolve()

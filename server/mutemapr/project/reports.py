@@ -1,32 +1,69 @@
-"""What Surefire or Gradle wrote down when the user last ran the tests."""
+"""The XML reports in which Surefire and Gradle write down how tests went."""
 
 import contextlib
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
 from xml.etree import ElementTree
 
-from mutemapr.project.description import Project
+from mutemapr.project.description import Module
 
-_FILES = ("target/surefire-reports/TEST-*.xml", "build/test-results/test/TEST-*.xml")
-
-
-@dataclass
-class Reports:
-    # Each a module and a top-level class.
-    failing: set[tuple[str, str]] = field(default_factory=set)
-    seconds: float = 0
+_USUAL_FOLDERS = ("target/surefire-reports", "build/test-results/test")
 
 
-def last_reports(project: Project) -> Reports:
-    """They only say where to start, so one that cannot be read is passed over."""
-    reports = Reports()
-    for module in project.modules:
-        for file in (file for pattern in _FILES for file in module.folder.glob(pattern)):
-            with contextlib.suppress(OSError, ElementTree.ParseError, LookupError, ValueError):
-                suite = ElementTree.parse(file).getroot()
-                for case in suite.iter("testcase"):
-                    if case.find("failure") is not None or case.find("error") is not None:
-                        # Either may be a display name instead.
-                        names = case.get("classname", ""), file.stem.removeprefix("TEST-")
-                        reports.failing.update((module.name, name.partition("$")[0]) for name in names)
-                reports.seconds += float(suite.get("time", "0").replace(",", ""))
-    return reports
+@dataclass(frozen=True)
+class ReportedTest:
+    # The top-level class that the report is named after.
+    suite: str
+    # These two may be display names.
+    owner: str
+    name: str
+    status: Literal["passed", "failed", "skipped"]
+    # The class of what was thrown, and its message.
+    exception: str
+    message: str
+
+    @property
+    def full_name(self) -> str:
+        """As shop.CartTest#total, for each of its invocations."""
+        owner = self.owner if self.owner.startswith(self.suite) else self.suite
+        return f"{owner}#{without_arguments(self.name)}".removesuffix("#")
+
+
+@dataclass(frozen=True)
+class Report:
+    tests: tuple[ReportedTest, ...]
+    seconds: float
+
+
+def report_folders(module: Module) -> list[Path]:
+    own = module.launch.reports
+    return [own] if own else [module.folder / each for each in _USUAL_FOLDERS]
+
+
+def reports_in(folders: Iterable[Path]) -> Iterator[Report]:
+    """One that cannot be read is passed over."""
+    for file in (file for folder in dict.fromkeys(folders) for file in sorted(folder.glob("TEST-*.xml"))):
+        with contextlib.suppress(OSError, ElementTree.ParseError, LookupError, ValueError):
+            root, suite = ElementTree.parse(file).getroot(), file.stem.removeprefix("TEST-").partition("$")[0]
+            tests = tuple(_test(suite, case) for case in root.iter("testcase"))
+            yield Report(tests, float(root.get("time", "0").replace(",", "")))
+
+
+def failing_classes(module: Module) -> set[str]:
+    """The top-level ones that failed when the user last ran the tests."""
+    tests = (test for report in reports_in(report_folders(module)) for test in report.tests)
+    return {name for t in tests if t.status == "failed" for name in (t.suite, t.owner.partition("$")[0])}
+
+
+def without_arguments(name: str) -> str:
+    return re.sub(r"(?<=[\w$])[(\[{].*", "", name, flags=re.DOTALL)
+
+
+def _test(suite: str, case: ElementTree.Element) -> ReportedTest:
+    names = suite, case.get("classname", ""), case.get("name", "")
+    if failure := [each for each in case if each.tag in ("failure", "error")]:
+        return ReportedTest(*names, "failed", failure[0].get("type", ""), failure[0].get("message", ""))
+    return ReportedTest(*names, "passed" if case.find("skipped") is None else "skipped", "", "")

@@ -9,12 +9,22 @@ from pathlib import Path
 from mutemapr.project.arguments import jvm_arguments
 from mutemapr.project.assembly import paths
 from mutemapr.project.description import Launch
-from mutemapr.project.maven_step import Step
+from mutemapr.project.maven_step import Setting, Step
 from mutemapr.project.patterns import PathFilter
 
 _DEFAULT_INCLUDES = ["Test*", "*Test", "*Tests", "*TestCase"]
 _DEFAULT_EXCLUDES = ["*$*"]
 _BOM = codecs.BOM_UTF8.decode("latin-1")
+
+
+def failsafe_defaults(step: Step) -> list[tuple[str, Setting]]:
+    """Maven fills these in only for a step that it runs."""
+    properties = step.facts["properties"] | step.facts["userProperties"]
+    return [
+        ("includes", "IT*,*IT,*ITCase"),
+        ("reportsDirectory", str(step.path("buildFolder") / "failsafe-reports")),
+        *((name, properties.get(name)) for name in ("argLine", "groups", "excludedGroups", "skipITs")),
+    ]
 
 
 def launch_of(step: Step, classpath: tuple[Path, ...], user_properties: dict[str, str]) -> Launch:
@@ -40,6 +50,9 @@ def launch_of(step: Step, classpath: tuple[Path, ...], user_properties: dict[str
         method_filter=methods,
         included_tags=_tags(step.text("groups")),
         excluded_tags=_tags(step.text("excludedGroups")),
+        class_folders=(step.path("testOutput"),),
+        order=step.text("runOrder") or "filesystem",
+        reports=(step.folder / (step.text("reportsDirectory") or "target/surefire-reports")).resolve(),
     )
 
 

@@ -26,6 +26,7 @@ _KEYS = {
     "environment": "a table of strings",
     "tests.include": "a list of strings",
     "tests.exclude": "a list of strings",
+    "tests.writable": "a list of strings",
     "build.arguments": "a list of strings",
     "build.profiles": "a list of strings",
     "limits.timeout": "a positive number",
@@ -44,6 +45,7 @@ class TeamSettings:
     environment: dict[str, str] = field(default_factory=dict)
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    writable: tuple[str, ...] = ()
     arguments: tuple[str, ...] = ()
     profiles: tuple[str, ...] = ()
     timeout: float = 120

@@ -1,15 +1,18 @@
 """Runs Maven or Gradle."""
 
 import contextlib
+import math
 import os
 import platform
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
+from typing import NamedTuple
 
 import psutil
 
@@ -28,12 +31,21 @@ class Outcome:
     output: str
 
 
+class ToolCommand(NamedTuple):
+    # As the user would type it.
+    name: str
+    words: list[str]
+    environment: dict[str, str]
+
+
 @dataclass(frozen=True)
 class Runner:
     root: Path
     java_home: Path | None = None
     cancel: Event | None = None
     settings: TeamSettings = field(default_factory=TeamSettings)
+    # On the monotonic clock.
+    deadline: float = math.inf
 
     def command(self, title: str, program: str, wrapper: str) -> list[str]:
         """The project's wrapper if it has one, else the installed program."""
@@ -51,12 +63,16 @@ class Runner:
             f"Install {title}, or give the class path with --classpath."
         )
 
-    def run(self, command: Sequence[str]) -> Outcome:
-        environment = os.environ | self.settings.environment
-        environment |= {"JAVA_HOME": str(self.java_home)} if self.java_home else {}
-        environment["JAVA_TOOL_OPTIONS"] = (
-            f"{_QUICK_START} {environment.get('JAVA_TOOL_OPTIONS', '')}".strip()
+    def environment(self, java_options: str) -> dict[str, str]:
+        """What the tool gets on top of our own. The options are for every JVM that it starts."""
+        environment = self.settings.environment | (
+            {"JAVA_HOME": str(self.java_home)} if self.java_home else {}
         )
+        theirs = (os.environ | environment).get("JAVA_TOOL_OPTIONS", "")
+        return environment | {"JAVA_TOOL_OPTIONS": f"{java_options} {theirs}".strip()}
+
+    def run(self, command: Sequence[str | Path], added: Mapping[str, str] | None = None) -> Outcome:
+        environment = {**os.environ, **(self.environment(_QUICK_START) if added is None else added)}
         # A file, because a pipe would stay open for as long as any daemon that the build starts.
         with tempfile.TemporaryFile("w+", errors="replace") as log:
             try:
@@ -85,6 +101,8 @@ class Runner:
     def stop_if_cancelled(self) -> None:
         if self.cancel and self.cancel.is_set():
             raise UserError("Cancelled while the build was running.")
+        if time.monotonic() > self.deadline:
+            raise UserError("The build took too long, and was stopped.")
 
     def _wait(self, process: subprocess.Popen[bytes]) -> None:
         try:

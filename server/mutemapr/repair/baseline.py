@@ -1,26 +1,14 @@
 """How the tests go on the unchanged code: which fail, which are to be fixed, and what each covers."""
 
-import time
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import groupby
 
 import numpy as np
 
-from mutemapr.jvm.outcome import NO_TICK_LIMIT, WHOLE_CLASS, Group, Outcome, Test
-from mutemapr.jvm.runner import Survey
-from mutemapr.project.description import Module
+from mutemapr.jvm.footprint import Footprint
+from mutemapr.jvm.outcome import WHOLE_CLASS, Entry, Group, Outcome, Survey, Test
 from mutemapr.repair.build import Build
-from mutemapr.repair.crew import Crew, Station
-from mutemapr.repair.targets import targeted
-
-# For a test that has run away once already. A tick is a call or a round of a loop.
-_TICKS_AFTER_RUNAWAY = 2_000_000
-_TICKS_SLOWED_BY_PROBES = 5000
-_RERUNS = 4
-_SECONDS_FOR_RERUNS = 3
 
 
 @dataclass
@@ -30,17 +18,31 @@ class Baseline:
     limit_millis: int
     # Whether candidates may meet the tests that open sockets or start processes.
     allows_external: bool
-    # These two are replaced, never changed, since other threads read them.
+    # These three are replaced, never changed, since other threads read them. Tests are in the build's order.
     outcomes: dict[Test, Outcome] = field(default_factory=dict)
     covered_by_initialisers: set[int] = field(default_factory=set)
+    footprints: dict[Entry, Footprint] = field(default_factory=dict)
     # The failures to fix.
     targets: dict[Test, Outcome] = field(default_factory=dict)
+    # For a target that fails only after other tests, those. Empty if we found none that make it fail.
+    company: dict[Test, list[Outcome]] = field(default_factory=dict)
     flaky: dict[Test, Outcome] = field(default_factory=dict)
+    # Of the tests that we stopped, those that count as failing.
+    hanging: set[Test] = field(default_factory=set)
+    # What a later run has shown the first one to have missed.
+    _corrections: dict[Test, Outcome] = field(default_factory=dict)
+
+    @property
+    def usable(self) -> list[Outcome]:
+        return list(filter(self.is_usable, self.outcomes.values()))
 
     @property
     def passing(self) -> list[Outcome]:
-        usable = filter(self.is_usable, self.outcomes.values())
-        return [each for each in usable if each.passed and each.test not in self.flaky]
+        return [each for each in self.usable if each.passed]
+
+    @property
+    def other_failures(self) -> list[Outcome]:
+        return [each for each in self.usable if each.failure and each.test not in self.targets]
 
     @property
     def has_contexts(self) -> bool:
@@ -48,34 +50,41 @@ class Baseline:
         return any(each.uses_context for each in self.targets.values())
 
     def is_usable(self, outcome: Outcome) -> bool:
-        return self.allows_external or not outcome.goes_outside
+        """Whether it can tell anything about a candidate."""
+        return not (
+            (outcome.goes_outside and not self.allows_external)
+            or needs_to_write(outcome)
+            or outcome.test in self.flaky
+            or self.is_unfinished(outcome)
+        )
+
+    def is_unfinished(self, outcome: Outcome) -> bool:
+        """We stopped it, and it may be merely slow."""
+        return outcome.was_stopped and outcome.test not in self.hanging
 
     def take(self, survey: Survey) -> None:
-        self.outcomes = _without_repeats(merged(survey.outcomes))
-        self.covered_by_initialisers = survey.covered_by_initialisers
+        modules = self.build.program.project.modules
+        entries = ((module.name, name) for module in modules for name in self.build.test_classes(module))
+        places = {entry: at for at, entry in enumerate(entries)}
+        ordered = sorted(survey.outcomes, key=lambda each: places[each.test[:2]])
+        self.outcomes = _without_repeats(merged(ordered)) | self._corrections
+        self.covered_by_initialisers, self.footprints = survey.covered_by_initialisers, survey.footprints
+
+    def correct(self, outcome: Outcome) -> None:
+        self._corrections[outcome.test] = outcome
+        self.outcomes = self.outcomes | {outcome.test: outcome}
+
+    def accompanied(self, tests: Sequence[Outcome]) -> Sequence[Outcome]:
+        """With the tests that these need before them."""
+        if not (others := {o.test: o for each in tests for o in self.company.get(each.test, ())}):
+            return tests
+        chosen = others | {each.test: each for each in tests}
+        return [chosen[test] for test in self.outcomes if test in chosen]
 
 
-def choose_targets(baseline: Baseline, patterns: Sequence[str], crew: Crew) -> None:
-    """Runs the failures again, by themselves, and sets aside those that then pass."""
-    named = targeted(patterns, list(baseline.outcomes.values()))
-    usable = (each for each in named if baseline.is_usable(each) and each.test not in baseline.flaky)
-    failing = [each for each in usable if each.failure]
-    jobs: list[Future[list[Outcome]]] = []
-    for module in baseline.build.program.project.modules:
-        if own := [each for each in failing if each.test.module == module.name]:
-            jobs.append(crew.submit(partial(_rerun_warm, baseline, module, own)))
-        if busy := [each for each in own if each.ticks > _TICKS_SLOWED_BY_PROBES and not each.ran_away]:
-            jobs.append(crew.submit(partial(_rerun_plain, baseline, module, busy)))
-    reruns = [outcome for job in jobs for outcome in job.result()]
-    for first in failing:
-        again = [each for each in reruns if each.test == first.test]
-        if any(each.passed for each in again):
-            baseline.flaky[first.test] = first
-            continue
-        # In a fresh class loader it also runs the initialisers that earlier tests ran before.
-        covered = np.unique(np.concatenate([each.covered for each in (first, *again)]))
-        timed = again[0] if again and again[0].failure == first.failure else first
-        baseline.targets[first.test] = replace(timed, covered=covered)
+def needs_to_write(outcome: Outcome) -> bool:
+    """Then it may well pass in the build, where nothing is refused."""
+    return outcome.refused_write is not None and not outcome.passed
 
 
 def merged(outcomes: Iterable[Outcome]) -> dict[Test, Outcome]:
@@ -90,6 +99,7 @@ def merged(outcomes: Iterable[Outcome]) -> dict[Test, Outcome]:
                 ticks=max(earlier.ticks, outcome.ticks),
                 millis=max(earlier.millis, outcome.millis),
                 goes_outside=earlier.goes_outside or outcome.goes_outside,
+                runs=earlier.runs + outcome.runs,
             )
         found[outcome.test] = outcome
     return found
@@ -110,57 +120,31 @@ def passes(test: Outcome, outcomes: dict[Test, Outcome]) -> bool:
     """Whether it passed in a later run. What fails outside any test is heard of only while it fails."""
     if test.test in outcomes:
         return outcomes[test.test].passed
-    inside = [
-        each
-        for other, each in outcomes.items()
-        if other[:2] == test.test[:2] and other.id.startswith(test.test.id)
-    ]
-    return (
-        test.is_container and any(each.passed for each in inside) and not any(each.failure for each in inside)
-    )
+    inside = [each for each in outcomes.values() if is_inside(each, test)] if test.is_container else []
+    return any(each.passed for each in inside) and not any(each.failure for each in inside)
+
+
+def is_inside(test: Outcome, container: Outcome) -> bool:
+    return test.test[:2] == container.test[:2] and test.test.id.startswith(container.test.id)
+
+
+def classes_of(tests: Iterable[Outcome]) -> set[Entry]:
+    return {each.test[:2] for each in tests}
+
+
+def names_of(tests: Iterable[Outcome]) -> tuple[str, ...]:
+    return tuple(sorted({each.name for each in tests}))
 
 
 def _without_repeats(outcomes: dict[Test, Outcome]) -> dict[Test, Outcome]:
-    """Suites, and outer classes, run tests again that have run by themselves."""
+    """Suites, and outer classes, run tests again that have run by themselves. There they may fail."""
 
     def is_direct(outcome: Outcome) -> bool:
         return outcome.name.partition("#")[0] == outcome.test.entry
 
-    direct = {(test.module, test.id) for test, outcome in outcomes.items() if is_direct(outcome)}
+    direct = {(test.module, test.id, each.passed) for test, each in outcomes.items() if is_direct(each)}
     return {
-        test: outcome
-        for test, outcome in outcomes.items()
-        if is_direct(outcome) or outcome.is_container or (test.module, test.id) not in direct
+        test: each
+        for test, each in outcomes.items()
+        if is_direct(each) or each.is_container or (test.module, test.id, each.passed) not in direct
     }
-
-
-def _rerun_warm(
-    baseline: Baseline, module: Module, failing: Sequence[Outcome], station: Station
-) -> list[Outcome]:
-    def limits(test: Outcome) -> tuple[int, int]:
-        return (2000, _TICKS_AFTER_RUNAWAY) if test.ran_away else (baseline.limit_millis, NO_TICK_LIMIT)
-
-    # A runaway's tight limits must not be widened by a neighbour's.
-    groups = [
-        group
-        for ran_away in (False, True)
-        for group in groups_of((each for each in failing if each.ran_away == ran_away), limits)
-    ]
-    runner = station.warm_runner(baseline.build, module.name)
-    outcomes: list[Outcome] = []
-    began = time.monotonic()
-    for _ in range(_RERUNS):
-        survey = runner.survey(groups, layers=(), probes=max(1, baseline.build.program.probe_count))
-        outcomes += merged(survey.outcomes).values()
-        if time.monotonic() - began > _SECONDS_FOR_RERUNS:
-            break
-    return outcomes
-
-
-def _rerun_plain(
-    baseline: Baseline, module: Module, failing: Sequence[Outcome], station: Station
-) -> list[Outcome]:
-    """In case the probes are to blame, which cost time and stack."""
-    groups = groups_of(failing, lambda _: (baseline.limit_millis, NO_TICK_LIMIT))
-    with station.fresh_runner(baseline.build, module, "plain") as runner:
-        return list(merged(runner.survey(groups).outcomes).values())

@@ -1,6 +1,7 @@
 """A program's classes, as javac makes them and with probes."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,13 +11,16 @@ from mutemapr.errors import UserError
 from mutemapr.jvm.compiler import CompiledClass, Compiler, Piece, Setup, Source
 from mutemapr.jvm.mirror import remove
 from mutemapr.jvm.worker import worker_jar
-from mutemapr.project.description import Module
+from mutemapr.project.description import Launch, Module
+from mutemapr.project.order import built_classes, in_order
 from mutemapr.repair.program import Program, Unit
 from mutemapr.repair.scratch import Scratch
 
 Flavour = Literal["plain", "probed"]
 
 _SHOWN_ERRORS = 5
+# Anonymous and local classes, and Groovy's closures.
+_NAMELESS = re.compile(r"\$(\d[^$]*|_.*closure\d+)$")
 _LOMBOK = "lombok.launch.AnnotationProcessorHider$AnnotationProcessor"
 
 
@@ -46,6 +50,9 @@ class Build:
         self.program = program
         self._owners = {output: unit for unit in program.units for output in unit.sources.outputs}
         self._outputs: dict[Unit, _Output] = {}
+        self._test_classes: dict[str, list[str]] = {}
+        # The compiler is not confined, so it never runs a processor that a candidate has changed.
+        self._with_processors = earlier if earlier and changed else self
         reusable = {output.digest: output for output in earlier._outputs.values()} if earlier else {}
         for unit in self._in_order():
             sources = [
@@ -65,10 +72,26 @@ class Build:
         return self._outputs[unit].folder / "plain" / f"{name.replace('.', '/')}.class"
 
     def test_classes(self, module: Module) -> list[str]:
-        classes = sorted(each.name for each in self.classes(self._unit(module, is_test=True)))
-        chosen = [name for name in classes if module.launch.runs_class(name)]
+        """In the build's order."""
+        if module.name not in self._test_classes:
+            self._test_classes[module.name] = in_order(
+                self.classes_run_by(module, module.launch), module.launch
+            )
+        return self._test_classes[module.name]
+
+    def classes_run_by(self, module: Module, launch: Launch) -> list[str]:
+        """Those in other languages too, as the build compiled them."""
+        ours = {each.name for unit in self.test_units(module) for each in self.classes(unit)}
+        others = (name for name in built_classes(launch) if name.partition("$")[0] not in ours)
         # A framework finds the inner classes of a test class by itself, but not always the static ones.
-        return [name for name in chosen if not name.rpartition("$")[2][:1].isdigit()]
+        return sorted(
+            name for name in {*ours, *others} if launch.runs_class(name) and not _NAMELESS.search(name)
+        )
+
+    def test_units(self, module: Module) -> list[Unit]:
+        """Those whose classes it runs. A module that stands for an execution runs those of another."""
+        owners = (self._owners.get(folder) for folder in module.launch.class_folders)
+        return list(dict.fromkeys([self._unit(module, is_test=True), *filter(None, owners)]))
 
     def launch_classpath(self, module: Module, flavour: Flavour) -> list[Path]:
         own = [self._outputs[self._unit(module, is_test)].folder / flavour for is_test in (True, False)]
@@ -78,8 +101,7 @@ class Build:
         """For single files. Lombok changes their classes; other processors only write new ones."""
         folder = self._outputs[unit].folder
         setup = self._setup(unit, folder)
-        path = setup.classpath if setup.processor_path is None else setup.processor_path
-        lombok = tuple(jar for jar in path if jar.name.startswith("lombok"))
+        lombok = tuple(jar for jar in setup.processor_path if jar.name.startswith("lombok"))
         options = setup.options
         if "-processor" in options:
             at = options.index("-processor")
@@ -124,7 +146,8 @@ class Build:
         )
         # The build's own outputs hold what it compiled from other languages.
         classpath = (*main, *self._with_our_classes(sources.classpath, "plain"), *sources.outputs)
-        processors = sources.processor_path and tuple(self._with_our_classes(sources.processor_path, "plain"))
+        path = sources.classpath if sources.processor_path is None else sources.processor_path
+        processors = tuple(self._with_processors._with_our_classes(path, "plain"))
         return Setup(sources.compiler_arguments, classpath, processors, folder / "generated", unit.is_test)
 
     def _with_our_classes(self, classpath: Iterable[Path], flavour: Flavour) -> list[Path]:

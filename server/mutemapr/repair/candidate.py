@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from mutemapr.java.source import Splice, spliced
 from mutemapr.repair.program import SourceFile, line_starts
@@ -48,6 +49,9 @@ class Candidate:
 
     def data_of(self, file: SourceFile) -> bytes:
         return spliced(file.data, self.splices.get(file, ()))
+
+    def saved_files(self) -> dict[Path, bytes]:
+        return {file.path: file.saved(self.data_of(file)) for file in self.splices}
 
     def touches(self, file: SourceFile, start: int, end: int) -> bool:
         """Whether it changes those bytes of the original, or inserts beside them."""

@@ -1,45 +1,53 @@
-"""The last word on a candidate: javac compiles its real text, and a fresh JVM tests it without probes."""
+"""Confirms a candidate: javac compiles its real text, and a fresh JVM tests it without probes."""
 
+import re
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mutemapr.jvm.mirror import remove
 from mutemapr.jvm.outcome import Entry, Group, Outcome, Test
-from mutemapr.repair.baseline import merged, passes
+from mutemapr.repair.baseline import is_inside, merged, names_of, needs_to_write, passes
 from mutemapr.repair.build import Build, CompileError
 from mutemapr.repair.candidate import Candidate
-from mutemapr.repair.coverage import reach_of
 from mutemapr.repair.crew import Station
 from mutemapr.repair.judge import Failures, Judge, Kind
-from mutemapr.repair.layers import changed_fields, compile_alone, users_of_fields
+from mutemapr.repair.layers import changed_fields, compile_alone
+from mutemapr.repair.regressions import is_steady, regressions
+from mutemapr.repair.selection import Selection
 from mutemapr.repair.suite import Suite
 
-_MILLIS_OF_QUICK_TESTS = 2000
+_INVOCATION = re.compile(r"/\[[\w-]+:#\d+\].*")
+
+_Run = dict[Test, Outcome]
 
 
 @dataclass(frozen=True)
 class Confirmation:
+    classes: frozenset[Entry]
     tests_passed: int
+    tests_failed: int
     tests_not_run: int
-    turned_green: list[Outcome]
-    still_failing: list[Outcome]
+    turned_green: tuple[str, ...]
+    # Of those that have to be fixed, and of the rest.
+    still_failing: tuple[str, ...]
+    others_failing: tuple[str, ...]
 
 
 class Confirmer:
     def __init__(self, suite: Suite, judge: Judge, whole_suite: bool) -> None:
         self._suite, self._baseline, self._judge = suite, suite.baseline, judge
-        self._whole_suite = whole_suite
-        # Tests that have been seen to fail for good reason, which need no second chance.
-        self._steady: set[Test] = set()
+        self._selection = Selection(suite, judge, whole_suite)
+        self._controls: dict[frozenset[Entry], _Run] = {}
         self.seconds_catching_up = 0.0
 
     def catch_up(self, candidates: Sequence[Candidate], station: Station) -> bool:
         """Comes before `confirm`, while no other thread confirms. Whether the judge knows more tests now."""
-        files = {file for each in candidates for file in self._files(each)}
         began = time.monotonic()
-        has_run = bool(candidates) and self._suite.catch_up(None if self._whole_suite else files, station)
+        has_run = any(
+            self._suite.catch_up(self._selection.files(each, station), station) for each in candidates
+        )
         if has_run:
             self._judge.learn_new_tests()
         self.seconds_catching_up += time.monotonic() - began
@@ -52,70 +60,72 @@ class Confirmer:
 
     def confirm(self, candidate: Candidate, station: Station) -> Confirmation | None:
         """None if it does not compile, or breaks a test."""
-        baseline, classes = self._baseline, self._classes(candidate)
-        outcomes = self._run_changed(candidate, classes, station)
-        if outcomes is None:
-            return None
-        expected = [each for each in baseline.passing if each.test[:2] in classes]
-        broken = [each for each in expected if not passes(each, outcomes)]
-        if broken and not self._are_flaky(broken, candidate, classes, station):
-            return None
-        green = [each for each in baseline.targets.values() if passes(each, outcomes)]
-        failing = [each for each in baseline.targets.values() if each not in green]
-        # Tests that could not run before, in the classes that were to be fixed.
-        targeted = {test[:2] for test in baseline.targets}
-        known = {(test.module, test.id) for test in baseline.outcomes}
-        failing += [
-            each
-            for t, each in outcomes.items()
-            if each.failure and t[:2] in targeted and (t.module, t.id) not in known
-        ]
-        passed = {(test.module, test.id) for test, each in outcomes.items() if each.passed}
-        ran = {(test.module, test.id) for test in outcomes}
-        not_run = len(known - ran) + self._suite.dependencies.count_tests(self._suite.unknown)
-        return Confirmation(len(passed), not_run, green, failing)
+        return self._confirm(candidate, frozenset(self._selection.classes(candidate, station)), station)
 
-    def _files(self, candidate: Candidate) -> list[str]:
-        files = [*candidate.splices, *users_of_fields(self._baseline.build, candidate)]
-        return [str(file.path) for file in files]
-
-    def _classes(self, candidate: Candidate) -> set[Entry]:
-        """Those that run a changed member. As many more as are quick: all, or those that run its file."""
-        baseline, passing = self._baseline, self._judge.passing
-        everything = _classes_of(passing.tests)
-        in_files = _classes_of(passing.through(tuple(file.probes() for file in candidate.splices)))
-        if (reach := reach_of(candidate, baseline)) is None:  # a test may rest on what ran before it
-            needed = in_files.union(self._suite.dependencies.affected(everything, self._files(candidate)))
-        else:
-            needed = _classes_of(passing.through(reach))
-        wider = (
-            each for each in (everything, in_files | needed) if self._whole_suite or self._is_quick(each)
+    def _confirm(
+        self, candidate: Candidate, classes: frozenset[Entry], station: Station
+    ) -> Confirmation | None:
+        baseline = self._baseline
+        after = self._run_changed(candidate, classes, station)
+        if after is None:
+            return None
+        before = {each.test: each for each in baseline.usable if each.test[:2] in classes}
+        has_other_failures = any(
+            each.failure and test not in baseline.targets for test, each in after.items()
         )
-        return next(wider, needed) | _classes_of(baseline.targets.values())
+        if has_other_failures or any(regressions(before, after)):
+            # Only the unchanged code, in the same company, can show that the patch is not to blame.
+            control = self._control(classes, station)
+            hanging = {test: each for test, each in before.items() if each.was_stopped}
+            if any(regressions(self._usable(control) | hanging, after)):
+                return None
+            unsteady = [each for each in before.values() if each.passed and not is_steady(each, control)]
+            if unsteady and not classes >= self._selection.everything:
+                return self._confirm(candidate, frozenset(self._selection.everything), station)
+            for each in unsteady:
+                self._set_aside(each, control.get(each.test))
+        return self._confirmation(classes, self._usable(after))
 
-    def _is_quick(self, classes: set[Entry]) -> bool:
-        tests = (each for each in self._judge.passing.tests if each.test[:2] in classes)
-        return sum(each.millis for each in tests) < _MILLIS_OF_QUICK_TESTS
+    def _confirmation(self, classes: frozenset[Entry], after: _Run) -> Confirmation:
+        baseline = self._baseline
+        targets, others = list(baseline.targets.values()), baseline.other_failures
+        green = {each for each in (*targets, *others) if passes(each, after)}
+        failed = [each for each in after.values() if each.failure]
+        # Tests that could not run before, in a class whose set-up was to be fixed.
+        opened = [each for each in failed if any(t.is_container and is_inside(each, t) for t in targets)]
+        known = {(test.module, test.id) for test in baseline.outcomes}
+        ran = {(test.module, test.id) for test in after}
+        return Confirmation(
+            classes,
+            tests_passed=len({(test.module, test.id) for test, each in after.items() if each.passed}),
+            tests_failed=len({(each.test.module, each.test.id) for each in failed}),
+            tests_not_run=len(known - ran - {(each.test.module, each.test.id) for each in green})
+            + self._suite.dependencies.count_tests(self._suite.unknown),
+            turned_green=names_of(green),
+            still_failing=names_of([*(each for each in targets if each not in green), *opened]),
+            others_failing=names_of(each for each in others if each not in green),
+        )
 
-    def _are_flaky(
-        self, broken: Sequence[Outcome], candidate: Candidate, classes: set[Entry], station: Station
-    ) -> bool:
-        """Whether each of them also fails without the candidate, or passes with it the second time."""
-        if any(each.test in self._steady for each in broken):
-            return False
-        again = self._run_changed(candidate, classes, station) or {}
-        if twice := [each for each in broken if not passes(each, again)]:
-            unchanged = self._run(self._baseline.build, (), classes, station)
-            if steady := [each.test for each in twice if passes(each, unchanged)]:
-                self._steady.update(steady)
-                return False
-        self._baseline.flaky.update({each.test: each for each in broken})
-        return True
+    def _usable(self, run: _Run) -> _Run:
+        """Less the tests that were set aside on the unchanged code."""
+        known, is_usable = self._baseline.outcomes, self._baseline.is_usable
+        return {test: each for test, each in run.items() if test not in known or is_usable(known[test])}
 
-    def _run_changed(
-        self, candidate: Candidate, classes: set[Entry], station: Station
-    ) -> dict[Test, Outcome] | None:
-        build = self._baseline.build
+    def _set_aside(self, first: Outcome, again: Outcome | None) -> None:
+        if again and needs_to_write(again):
+            self._baseline.correct(again)
+        elif again and (again.refused_network or again.goes_outside):
+            self._baseline.correct(replace(first, goes_outside=True))
+        else:
+            self._baseline.flaky[first.test] = first
+
+    def _control(self, classes: frozenset[Entry], station: Station) -> _Run:
+        if classes not in self._controls:
+            self._controls[classes] = self._run(self._baseline.build, (), None, classes, station)
+        return self._controls[classes]
+
+    def _run_changed(self, candidate: Candidate, classes: frozenset[Entry], station: Station) -> _Run | None:
+        build, sources = self._baseline.build, candidate.saved_files()
         if changed_fields(candidate):  # other classes may hold a copy of a constant
             texts = {file.path: candidate.data_of(file).decode() for file in candidate.splices}
             try:
@@ -123,40 +133,53 @@ class Confirmer:
             except CompileError:
                 return None
             try:
-                return self._run(rebuilt, (), classes, station)
+                return self._usable(self._run(rebuilt, (), sources, classes, station))
             finally:
                 rebuilt.discard(build)
         layer = station.scratch.new_folder("layer")
         try:
             compiles = compile_alone(build, station, candidate, layer, "plain")
-            return self._run(build, [layer], classes, station) if compiles else None
+            return self._usable(self._run(build, [layer], sources, classes, station)) if compiles else None
         finally:
             remove(layer)
 
     def _run(
-        self, build: Build, front: Sequence[Path], classes: set[Entry], station: Station
-    ) -> dict[Test, Outcome]:
-        """In the order of the first run, since tests may depend on it."""
+        self,
+        build: Build,
+        front: Sequence[Path],
+        sources: Mapping[Path, bytes] | None,
+        classes: frozenset[Entry],
+        station: Station,
+    ) -> _Run:
+        """In the build's order, since tests may depend on it. Without `sources`, the code is unchanged."""
         outcomes: list[Outcome] = []
+        is_brief = self._selection.is_quick(set(classes))
         for module in build.program.project.modules:
             entries = ((module.name, name) for name in build.test_classes(module))
-            if groups := list(self._groups(each for each in entries if each in classes)):
-                with station.fresh_runner(build, module, "plain", front, self._is_quick(classes)) as runner:
+            if groups := list(self._groups((each for each in entries if each in classes), sources is None)):
+                with station.fresh_runner(build, module, "plain", front, sources, is_brief) as runner:
                     outcomes += runner.survey(groups).outcomes
         return merged(outcomes)
 
-    def _groups(self, entries: Iterable[Entry]) -> Iterator[Group]:
-        """Whole classes, less any tests that candidates must not meet."""
+    def _groups(self, entries: Iterable[Entry], is_unchanged: bool) -> Iterator[Group]:
+        """Whole classes, less the tests that candidates must not meet and those that would not end."""
         baseline = self._baseline
-        restricted = {test[:2] for test, each in baseline.outcomes.items() if not baseline.is_usable(each)}
+        barred = {
+            test
+            for test, each in baseline.outcomes.items()
+            if (each.goes_outside and not baseline.allows_external)
+            or (each.was_stopped and (is_unchanged or test not in baseline.targets))
+        }
+        restricted = {test[:2] for test in barred}
+        partly_barred = {_INVOCATION.sub("", test.id) for test in barred}
         for entry in entries:
             if entry not in restricted:
                 yield Group(entry[1], None, baseline.limit_millis)
                 continue
-            own = (each for test, each in baseline.outcomes.items() if test[:2] == entry)
-            if ids := [each.test.id for each in own if baseline.is_usable(each) and not each.is_container]:
-                yield Group(entry[1], ids, baseline.limit_millis)
-
-
-def _classes_of(tests: Iterable[Outcome]) -> set[Entry]:
-    return {each.test[:2] for each in tests}
+            own = [
+                test.id for test in baseline.outcomes if test[:2] == entry and test not in barred and test.id
+            ]
+            # A whole method, so that an invocation which the patch adds is seen.
+            ids = [each if (method := _INVOCATION.sub("", each)) in partly_barred else method for each in own]
+            if ids:
+                yield Group(entry[1], list(dict.fromkeys(ids)), baseline.limit_millis)

@@ -13,15 +13,15 @@ from typing import Any
 
 import numpy as np
 
+from mutemapr.jvm.footprint import ANY_FILE, Footprint
 from mutemapr.jvm.jdk import Jdk
-from mutemapr.jvm.outcome import Entry, Outcome, Probes
-from mutemapr.jvm.runner import Survey
+from mutemapr.jvm.outcome import Entry, Outcome, Probes, Survey
 from mutemapr.project.description import Module
 from mutemapr.repair.build import Build
 from mutemapr.repair.dependencies import Dependencies
 from mutemapr.storage import cache_folder, mark_used, write_whole
 
-_FOLDER = "coverage-1"
+_FOLDER = "coverage-2"
 
 
 class CoverageCache:
@@ -45,10 +45,16 @@ class CoverageCache:
         outcomes: dict[Entry, list[Outcome]] = defaultdict(list)
         for outcome in survey.outcomes:
             outcomes[outcome.test[:2]].append(outcome)
-        passed = [entry for entry in survey.entries if not any(each.failure for each in outcomes[entry])]
+        passed = [
+            entry
+            for entry in survey.entries - survey.without_engine
+            if not any(each.failure for each in outcomes[entry])
+        ]
         for module in modules:
             needs = {
-                entry: self._needs(entry, outcomes[entry]) for entry in passed if entry[0] == module.name
+                entry: self._needs(entry, outcomes[entry])
+                for entry in passed
+                if entry[0] == module.name and self._rests_on_class_path(entry, survey, module)
             }
             files = {file: at for at, file in enumerate(sorted(set[str]().union(*needs.values())))}
             stored = {
@@ -56,12 +62,26 @@ class CoverageCache:
                 "files": [(file, self._dependencies.digest(file), *self._probes(file)) for file in files],
                 "initialisers": sorted(survey.covered_by_initialisers),
                 "classes": {
-                    entry[1]: ([files[file] for file in needed], [each.written() for each in outcomes[entry]])
+                    entry[1]: (
+                        [files[file] for file in needed],
+                        [each.written() for each in outcomes[entry]],
+                        [sorted(survey.footprints[entry].reads), sorted(survey.footprints[entry].writes)],
+                    )
                     for entry, needed in needs.items()
                 },
             }
             with contextlib.suppress(OSError):
                 write_whole(self._file(module), json.dumps(stored))
+
+    def _rests_on_class_path(self, entry: Entry, survey: Survey, module: Module) -> bool:
+        """Any other file that it reads may change unnoticed."""
+        footprint = survey.footprints.get(entry)
+        if footprint is None or ANY_FILE in footprint.reads or not self._dependencies.is_java(entry):
+            return False
+        return all(
+            file.suffix != ".java" and any(map(file.is_relative_to, module.launch.classpath))
+            for file in footprint.files_read
+        )
 
     def _still_valid(self, module: Module, stored: dict[str, Any]) -> Survey:
         """Probes are numbered anew whenever a file changes its length."""
@@ -75,9 +95,10 @@ class CoverageCache:
                 renumbered[first : first + kept] = range(now, now + kept)
         early = {int(renumbered[each]) for each in stored["initialisers"] if each < len(renumbered)} - {-1}
         survey, runnable = Survey(covered_by_initialisers=early), set(self._build.test_classes(module))
-        for entry, (needs, messages) in stored["classes"].items():
+        for entry, (needs, messages, footprint) in stored["classes"].items():
             if entry in runnable and unchanged.issuperset(needs):
                 survey.entries.add((module.name, entry))
+                survey.footprints[module.name, entry] = Footprint(*map(frozenset, footprint))
                 for outcome in (Outcome.read(module.name, each) for each in messages):
                     covered: Probes = renumbered[outcome.covered].astype(np.int32)
                     survey.outcomes.append(replace(outcome, covered=covered))
@@ -94,7 +115,8 @@ class CoverageCache:
         return probes.start, len(probes)
 
     def _file(self, module: Module) -> Path:
-        return cache_folder(_FOLDER) / f"{hashlib.sha256(os.fsencode(module.folder)).hexdigest()[:24]}.json"
+        name = hashlib.sha256(os.fsencode(module.folder / module.name)).hexdigest()[:24]
+        return cache_folder(_FOLDER) / f"{name}.json"
 
     def _setting_of(self, module_name: str) -> str:
         """All that the tests rest on, but for the classes that we compile."""
@@ -102,7 +124,7 @@ class CoverageCache:
         launch = next(module.launch for module in project.modules if module.name == module_name)
         ours = {each.name for unit in self._program.units for each in self._build.classes(unit)}
         stamps = [stamp for entry in launch.classpath for stamp in self._stamps(entry, ours)]
-        setting = launch, self._jdk, project.settings.never_edit, stamps
+        setting = launch, self._jdk, project.settings.never_edit, project.writable, stamps
         return hashlib.sha256(ascii(setting).encode()).hexdigest()
 
     def _stamps(self, entry: Path, ours: set[str]) -> Iterator[object]:

@@ -1,6 +1,6 @@
 """The threads and JVMs that compile and test, one station for each core."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +8,7 @@ from queue import LifoQueue
 from threading import Event
 from typing import Any, TypeVar
 
+from mutemapr.confinement.sandbox import Limits
 from mutemapr.jvm.command import FOR_CANDIDATES
 from mutemapr.jvm.compiler import Compiler
 from mutemapr.jvm.door import Door
@@ -40,7 +41,7 @@ class Station:
     def __init__(self, conditions: Conditions, compiler: Compiler, scratch: Scratch, budget: Budget) -> None:
         self.compiler = compiler
         self.scratch = scratch
-        self._conditions = conditions
+        self.conditions = conditions
         self._budget = budget
         self._mirrors: dict[Path, Mirror] = {}
         # By module, the one used last at the end.
@@ -52,10 +53,8 @@ class Station:
             self._make_room()
             module = next(each for each in build.program.project.modules if each.name == module_name)
             classpath = build.launch_classpath(module, "probed")
-            mirror = self._mirror(build, module)
-            runner = Runner(
-                self._conditions, module, classpath, mirror, self._budget.warm_jvm, FOR_CANDIDATES
-            )
+            mirror = self.mirror(_origin(build, module))
+            runner = Runner(self.conditions, module, classpath, mirror, self._budget.warm_jvm, FOR_CANDIDATES)
         self._runners[module_name] = runner
         return runner
 
@@ -66,23 +65,33 @@ class Station:
         module: Module,
         flavour: Flavour,
         front: Sequence[Path] = (),
+        sources: Mapping[Path, bytes] | None = None,
         is_brief: bool = False,
+        is_first_run: bool = False,
     ) -> Iterator[Runner]:
-        """A new JVM, set up as the build's."""
+        """A new JVM, set up as the build's. A test that reads the `sources` finds them so."""
         classpath = [*front, *build.launch_classpath(module, flavour)]
-        mirror = self._mirror(build, module)
-        runner = Runner(
-            self._conditions, module, classpath, mirror, self._make_room(), QUICK_START * is_brief
-        )
+        mirror, tuning = self.mirror(_origin(build, module)), QUICK_START * is_brief
+        runner = Runner(self.conditions, module, classpath, mirror, self._make_room(), tuning, is_first_run)
         try:
+            mirror.refresh()
+            for path, data in (build.program.unsaved | dict(sources or {})).items():
+                mirror.write(path, data)
             yield runner
         finally:
             runner.close()
             mirror.refresh()
 
-    def refresh(self) -> list[str]:
-        """The project's files that have changed since they were copied."""
-        return [path for mirror in self._mirrors.values() for path in mirror.refresh()]
+    def mirror(self, origin: Path) -> Mirror:
+        if origin not in self._mirrors:
+            may_link = self.conditions.limits.protection.is_complete
+            self._mirrors[origin] = Mirror(origin, self.scratch.new_folder("copy"), may_link)
+            self._mirrors[origin].refresh()
+        return self._mirrors[origin]
+
+    def refresh(self) -> None:
+        for mirror in self._mirrors.values():
+            mirror.refresh()
 
     def rest(self) -> None:
         while self._runners:
@@ -96,23 +105,20 @@ class Station:
             self._runners.pop(next(iter(self._runners))).close()
         return free
 
-    def _mirror(self, build: Build, module: Module) -> Mirror:
-        root, folder = build.program.project.root, module.launch.working_folder
-        origin = root if folder.is_relative_to(root) or not folder.is_dir() else folder
-        if origin not in self._mirrors:
-            self._mirrors[origin] = Mirror(origin, self.scratch.new_folder("copy") / (origin.name or "root"))
-            self._mirrors[origin].refresh()
-        return self._mirrors[origin]
+
+def _origin(build: Build, module: Module) -> Path:
+    root, folder = build.program.project.root, module.launch.working_folder
+    return root if folder.is_relative_to(root) or not folder.is_dir() else folder
 
 
 class Crew:
-    def __init__(self, jdk: Jdk, scratch: Scratch, budget: Budget) -> None:
+    def __init__(self, jdk: Jdk, scratch: Scratch, budget: Budget, limits: Limits) -> None:
         self.jdk = jdk
         self.size = size = budget.stations
         self.door = Door()
         self._cancel = _Either()
         self._stop = _Either(self._cancel)
-        conditions = Conditions(jdk, self.door, self._stop)
+        conditions = Conditions(jdk, limits, self.door, self._stop)
         self.compilers = [
             Compiler(jdk, scratch.folder, self._cancel, budget.share)
             for _ in range(0, size, STATIONS_PER_COMPILER)

@@ -24,16 +24,22 @@ class Dependencies:
     def __init__(self, build: Build) -> None:
         self._build = build
         self._classes = defaultdict(list)
-        self._entries: dict[Entry, str] = {}
+        # Not those in other languages, which may reach anything.
+        self._entries: dict[Entry, str] = {
+            (module.name, each.name): each.source or f"{unit.module.name} {each.name}"
+            for module in build.program.project.modules
+            for unit in build.test_units(module)
+            for each in build.classes(unit)
+        }
         self._tests: set[str] = set()
-        declared = defaultdict(set)
+        declared: dict[str, set[str]] = defaultdict(set)
+        self._declared = declared
         for unit in build.program.units:
             for each in build.classes(unit):
                 file = each.source or f"{unit.module.name} {each.name}"
                 self._classes[file].append((unit, each))
                 declared[each.name].add(file)
                 if unit.is_test:
-                    self._entries[unit.module.name, each.name] = file
                     self._tests.add(file)
         self._named: dict[str, set[str]] = {}
         self._users: dict[str, set[str]] = defaultdict(set)
@@ -46,20 +52,37 @@ class Dependencies:
             foreign = (name for name in mentions if name not in declared and file in self._tests)
             if any(each.loads_by_name for _, each in classes) or not all(map(_is_plain, foreign)):
                 self._open.add(file)
+        self.using_files = {
+            f for f, classes in self._classes.items() if any(c.uses_files for _, c in classes)
+        }
+        self._open |= self.using_files & self._tests  # such a test may read the changed source
         self.digest = cache(self._digest)
 
     def affected(self, entries: Iterable[Entry], files: Iterable[str]) -> list[Entry]:
         """Those that may run code of these files."""
         reached = _closure({*files, *self._open}, lambda file: self._users.get(file, ()))
-        return [each for each in entries if self._entries[each] in reached]
+        return [each for each in entries if each not in self._entries or self._entries[each] in reached]
+
+    def declaring(self, classes: Iterable[str]) -> set[str]:
+        return {file for name in classes for file in self._declared.get(name, ())}
+
+    def is_java(self, entry: Entry) -> bool:
+        return entry in self._entries
+
+    def mentions(self, entry: Entry) -> set[str]:
+        classes = self._classes.get(self._entries.get(entry, ""), ())
+        return {name for _, each in classes if each.name == entry[1] for name in each.mentions}
 
     def closest_first(self, entries: Iterable[Entry], to: Sequence[Entry]) -> list[Entry]:
         """A main file that both name counts for more, the fewer others name it."""
-        theirs = {file for each in to for file in self._named[self._entries[each]]} - self._tests
+
+        def named(entry: Entry) -> set[str]:
+            return self._named.get(self._entries.get(entry, ""), set())
 
         def closeness(entry: Entry) -> float:
-            return sum(1 / len(self._users[file]) for file in theirs & self._named[self._entries[entry]])
+            return sum(1 / len(self._users[file]) for file in theirs & named(entry))
 
+        theirs = {file for each in to for file in named(each)} - self._tests
         return sorted(entries, key=closeness, reverse=True)
 
     def needs(self, entry: Entry, covered: Iterable[str]) -> set[str]:
@@ -67,9 +90,14 @@ class Dependencies:
         used = _closure({self._entries[entry]}, lambda file: self._named[file] & self._tests).union(covered)
         return used.union(*(self._named.get(file, ()) for file in used))
 
+    def inherits_or_holds_tests(self, entry: Entry) -> bool:
+        """Gradle hands every class to the framework, helpers too."""
+        files = _closure({self._entries[entry]}, lambda file: self._named[file] & self._tests)
+        return any(each.test_methods for file in files for _, each in self._classes[file])
+
     def count_tests(self, entries: Iterable[Entry]) -> int:
         """By their declarations, so a parameterised test counts once and an inherited one not at all."""
-        files = {self._entries[each] for each in entries}
+        files = {self._entries[each] for each in entries if each in self._entries}
         return sum(each.test_methods for file in files for _, each in self._classes[file])
 
     def _digest(self, file: str) -> str:

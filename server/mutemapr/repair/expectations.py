@@ -3,6 +3,7 @@
 import re
 
 from mutemapr.jvm.outcome import Outcome
+from mutemapr.project.reports import ReportedTest
 from mutemapr.repair.result import Failure
 
 _MESSAGES = [
@@ -19,13 +20,21 @@ _MARKED = re.compile(r"(.*?)\[(.*)\](.*)", re.DOTALL)
 
 
 def failure_of(outcome: Outcome) -> Failure:
-    message = outcome.message.replace("\r\n", "\n")
+    return _failure(outcome.name, outcome.failure or "", outcome.message)
+
+
+def reported_failure(test: ReportedTest) -> Failure:
+    return _failure(test.full_name, test.exception, test.message)
+
+
+def _failure(test: str, exception: str, message: str) -> Failure:
+    message = message.replace("\r\n", "\n")
     found = next(filter(None, (pattern.search(message) for pattern in _MESSAGES)), None)
-    values = [_plain(found[name], outcome) for name in ("expected", "actual")] if found else [None, None]
-    return Failure(outcome.name, outcome.failure or "", "" if message == "null" else message, *values)
+    values = [_plain(found[name], exception) for name in ("expected", "actual")] if found else [None, None]
+    return Failure(test, exception, "" if message == "null" else message, *values)
 
 
-def _plain(value: str, outcome: Outcome) -> str:
-    if (outcome.failure or "").endswith("ComparisonFailure"):
+def _plain(value: str, exception: str) -> str:
+    if exception.endswith("ComparisonFailure"):
         return _MARKED.sub(r"\1\2\3", value)
     return re.sub(r'^<(.*)>$|^"(.*)"$', lambda match: match[1] or match[2] or "", value.strip())

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 from pathlib import Path
 
@@ -52,6 +52,8 @@ class Verdict:
     kind: Kind
     # The targets that are known to pass.
     green: frozenset[Test] = frozenset()
+    # How many of the failures that need not be fixed it mends too.
+    others_mended: int = 0
 
 
 class Failures:
@@ -88,9 +90,11 @@ class Judge:
         self._baseline = baseline
         self._build = baseline.build
         self._targets = Coverage(list(baseline.targets.values()))
-        self.passing = Coverage(baseline.passing)
+        self.learn_new_tests()
         # The tests in which a candidate was refused a socket or a process.
         self.stopped: set[str] = set()
+        # For each target in which a candidate was refused a write, the first such file.
+        self.refused_writes: dict[str, str] = {}
         self._kills: dict[Reach, Counter[Outcome]] = {}
         # Whether each passes on the unchanged code when it is run as here, out of its usual company.
         self._is_reliable: dict[Test, bool] = {}
@@ -119,7 +123,9 @@ class Judge:
         yield from (Verdict(each, Kind.UNCOMPILABLE) for each in uncompiled.values())
 
     def learn_new_tests(self) -> None:
-        self.passing = Coverage(self._baseline.passing)
+        baseline = self._baseline
+        self.passing = Coverage(baseline.passing)
+        self.failing = Coverage([*baseline.targets.values(), *baseline.other_failures])
 
     def trimmed(self, station: Station, verdict: Verdict, failures: Failures) -> Verdict:
         """A fix without the edits that it does not need."""
@@ -202,9 +208,11 @@ class Judge:
         is_complete = len(green) == len(self._baseline.targets)
         if undone or self.breaks_a_test(station, layer.folder, number, candidate, is_complete):
             return Verdict(candidate, Kind.BREAKS)
-        return Verdict(
-            candidate, Kind.PASSES if is_complete else _progress(failures.outcomes, outcomes), green
-        )
+        if not is_complete:
+            return Verdict(candidate, _progress(failures.outcomes, outcomes), green)
+        others = [each for each in self.failing.through(reach) if each.test not in self._baseline.targets]
+        outcomes = self._run(station, [layer.folder], {number: others}, _MOST_FAILURES)[number]
+        return Verdict(candidate, Kind.PASSES, green, sum(passes(each, outcomes) for each in others))
 
     def _with_company(self, tests: Sequence[Outcome]) -> Sequence[Outcome]:
         if not (classes := self._inseparable.intersection(each.test[:2] for each in tests)):
@@ -235,19 +243,23 @@ class Judge:
         is_promising: bool = False,
     ) -> dict[int, Outcomes]:
         """For each candidate's number, how its tests went."""
+        limits = partial(self.limits, is_promising=is_promising)
         found: dict[int, Outcomes] = {number: {} for number in tests}
         for module in dict.fromkeys(test.test.module for each in tests.values() for test in each):
             own = {
                 n: mine for n, each in tests.items() if (mine := [t for t in each if t.test.module == module])
             }
             trials = [
-                Trial(groups_of(each, lambda test: self.limits(test, is_promising)), number, failure_limit)
+                Trial(groups_of(self._baseline.accompanied(each), limits), number, failure_limit)
                 for number, each in own.items()
             ]
             results = station.warm_runner(self._build, module).trials(trials, layers)
             for number, outcomes in zip(own, results, strict=True):
                 found[number] |= merged(_ended(own[number][0]) if outcomes is None else outcomes)
                 self.stopped.update(each.name for each in outcomes or () if each.goes_outside)
+                for each in outcomes or ():
+                    if each.refused_write and each.test in self._baseline.targets:
+                        self.refused_writes.setdefault(each.name, each.refused_write)
         return found
 
 

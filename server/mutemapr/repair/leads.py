@@ -74,8 +74,8 @@ def measure(
             return None
         outcomes: dict[Test, Outcome] = {}
         for module in dict.fromkeys(test.module for test in baseline.targets):
-            own = (each for each in baseline.targets.values() if each.test.module == module)
-            groups = groups_of(own, lambda test: judge.limits(test, is_promising=False))
+            own = [each for each in baseline.targets.values() if each.test.module == module]
+            groups = groups_of(baseline.accompanied(own), lambda test: judge.limits(test, is_promising=False))
             runner = station.warm_runner(build, module)
             outcomes |= merged(runner.survey(groups, [layer], build.program.probe_count).outcomes)
     finally:

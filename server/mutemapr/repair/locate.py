@@ -113,10 +113,7 @@ class Locator:
         found: dict[tuple[SourceFile, Node], Place] = {}
         moved = {file: _lines_now(file, base) for file in base.splices}
         for file, line, score, weight in lines:
-            try:
-                snapshot = self._snapshots.of(file, Candidate())
-            except UserError:  # past the parser's limits
-                continue
+            snapshot = self._snapshots.of(file, Candidate())
             statements = snapshot.statements_on(line)
             places = [Place(file, snapshot, each, score, weight) for each in statements]
             if any(base.touches(file, *each.byte_range) for each in statements):

@@ -11,11 +11,12 @@ import numpy as np
 from tree_sitter import Node
 
 from mutemapr.errors import UserError
-from mutemapr.java.parsing import ParsedFile, outermost_member
+from mutemapr.java.parsing import ParsedFile, check_limits, outermost_member
 from mutemapr.java.source import MAX_BYTES
 from mutemapr.java.syntax import CLASSES
 from mutemapr.jvm.outcome import Probes
 from mutemapr.project.description import Module, Project, SourceSet
+from mutemapr.project.team import FILE
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,10 @@ class SourceFile:
     @cached_property
     def data(self) -> bytes:
         return self.text.encode()
+
+    def saved(self, data: bytes) -> bytes:
+        """What the file would hold with that text."""
+        return data.decode().encode(self.unit.sources.encoding, errors="replace")
 
     @cached_property
     def parsed(self) -> ParsedFile:
@@ -74,7 +79,10 @@ class Program:
         self.project = project
         self.units = [Unit(module, is_test) for module in project.modules for is_test in (False, True)]
         self.files: dict[Path, SourceFile] = {}
-        self.notes: list[str] = []
+        self.notes = [
+            f"never_edit in {FILE} has {pattern}, which matches no source file."
+            for pattern in project.idle_patterns()
+        ]
         self.probe_count: int = earlier.probe_count if earlier else 0
         unsaved = {path.resolve(): text for path, text in unsaved.items()}
         for unit in sorted(self.units, key=lambda unit: not unit.is_test):  # a file in both is a test
@@ -87,6 +95,10 @@ class Program:
             key=lambda file: file.first_probe or 0,
         )
         self._first_probes = [file.first_probe or 0 for file in self.editable]
+
+    @cached_property
+    def unsaved(self) -> dict[Path, bytes]:
+        return {path: file.saved(file.data) for path, file in self.files.items() if file.is_unsaved}
 
     def files_of(self, unit: Unit) -> list[SourceFile]:
         return [file for file in self.files.values() if file.unit is unit]
@@ -125,7 +137,12 @@ class Program:
                     f"{path} is not valid {sources.encoding}, so it was not edited. "
                     "Name its encoding with --encoding."
                 )
-            yield path, text, is_editable and is_exact and len(text) <= MAX_BYTES
+            try:
+                check_limits(data := text.encode(), data)
+            except UserError as error:
+                self.notes += [f"{path} was not edited. {error}"] * is_editable
+                is_editable = False
+            yield path, text, is_editable and is_exact
 
 
 def line_starts(data: bytes) -> list[int]:

@@ -1,6 +1,7 @@
 """A result as JSON and as a patch."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,8 @@ def result_json(result: Result) -> dict[str, Any]:
         ],
         "fixes": [_fix_json(fix, root) for fix in result.fixes],
         "notes": list(result.notes),
+        "not_run": [each._asdict() for each in result.not_run],
+        "tests_passed": result.tests_passed,
         "stats": {
             "candidates": stats.candidates,
             "compiled": stats.compiled,
@@ -52,6 +55,10 @@ def patch_of(fix: Repair) -> bytes:
     return b"".join(parts)
 
 
+def listed(names: Sequence[str], limit: int = 5) -> str:
+    return ", ".join(names[:limit]) + f" and {len(names) - limit} more" * (len(names) > limit)
+
+
 def relative(path: Path, root: Path) -> str:
     is_on_same_drive = path.drive == root.drive
     return (Path(os.path.relpath(path, root)) if is_on_same_drive else path).as_posix()
@@ -66,7 +73,9 @@ def _fix_json(fix: Repair, root: Path) -> dict[str, Any]:
         "title": fix.title,
         "score": float(f"{fix.score:.3g}"),
         "verified": fix.verified,
+        "confirmed_by": fix.confirmed_by,
         "tests_run": fix.tests_run,
+        "tests_passed": fix.tests_passed,
         "tests_not_run": fix.tests_not_run,
         "turned_green": list(fix.turned_green),
         "still_failing": list(fix.still_failing),

@@ -14,7 +14,8 @@ class Request:
     at: tuple[tuple[Path, int], ...] = ()
     # None leaves it to the team's settings.
     timeout: float | None = None
-    verify: Literal["affected", "full"] = "affected"
+    # None is as "affected", but like "full" it lets a quick build have the last word on the best fix.
+    verify: Literal["affected", "full", "build"] | None = None
     top: int = 5
     rounds: int = 3
     seed: int = 0

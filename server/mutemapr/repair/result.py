@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Literal
 
 from mutemapr.java.source import Splice, spliced
-from mutemapr.project.description import Project
+from mutemapr.project.description import NotRun, Project
+from mutemapr.repair.inputs import Inputs
 
 Status = Literal["repaired", "already-passing", "partial", "not-repaired"]
 
@@ -65,6 +66,15 @@ class Repair:
     warnings: tuple[str, ...]
     edits: tuple[PlacedEdit, ...]
     changes: tuple[FileChange, ...]
+    tests_passed: int
+    confirmed_by: Literal["jvm", "build"]
+
+    @property
+    def proof(self) -> str:
+        """As "passes 8 tests; 2 still fail"."""
+        passed = f"passes {self.tests_passed} test{'s' * (self.tests_passed != 1)}"
+        count = len(self.still_failing)
+        return passed + f"; {count} still fail{'s' * (count == 1)}" * bool(count)
 
 
 @dataclass
@@ -88,6 +98,14 @@ class Result:
     suspicious: tuple[Suspect, ...] = ()
     fixes: tuple[Repair, ...] = ()
     notes: tuple[str, ...] = ()
+    not_run: tuple[NotRun, ...] = ()
+    # Of those that were asked for, on the unchanged code.
+    tests_passed: int = 0
+    inputs: Inputs | None = None
+
+    def changed_input(self) -> Path | None:
+        """A file that is no longer as it was tested."""
+        return self.inputs.changed() if self.inputs else None
 
     @property
     def failing_tests(self) -> tuple[str, ...]:

@@ -32,7 +32,12 @@ def result_sarif(result: Result) -> Json:
             for each in result.suspicious[:_SHOWN_SUSPECTS]
         ]
     bases = {"PROJECT": {"uri": root.as_uri().rstrip("/") + "/"}}
-    return _log(results=findings, originalUriBaseIds=bases, invocations=[{"executionSuccessful": True}])
+    remarks = [("warning", f"Not run: {what}: {why}.") for what, why in result.not_run]
+    remarks += [("note", note) for note in result.notes]
+    notifications = [{"level": level, "message": {"text": _escaped(text)}} for level, text in remarks]
+    invocation = {"executionSuccessful": True, "toolExecutionNotifications": notifications}
+    properties = {"not_run": [each._asdict() for each in result.not_run]}
+    return _log(results=findings, originalUriBaseIds=bases, invocations=[invocation], properties=properties)
 
 
 def error_sarif(message: str) -> Json:
@@ -82,7 +87,7 @@ def _replacements(change: FileChange) -> list[Json]:
 
 
 def _described(fix: Repair) -> str:
-    return _escaped(" ".join([f"{fix.title} (passes {fix.tests_run} tests).", *fix.warnings]))
+    return _escaped(" ".join([f"{fix.title} ({fix.proof}).", *fix.warnings]))
 
 
 def _artifact(file: str) -> Json:

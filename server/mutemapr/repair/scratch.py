@@ -6,8 +6,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from mutemapr.confinement.shadow import SCRATCH_PREFIX
 from mutemapr.errors import UserError
-from mutemapr.jvm.mirror import SCRATCH_PREFIX, remove
+from mutemapr.jvm.mirror import remove
 
 
 class Scratch:

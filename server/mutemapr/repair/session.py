@@ -1,47 +1,60 @@
 """Repairs one project, again and again if need be, with the compiler and the model kept warm in between."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Self
 
+from mutemapr.confinement.sandbox import Limits, protection
 from mutemapr.errors import UserError
 from mutemapr.java.index import TypeSource
 from mutemapr.jvm.jdk import Jdk, find_jdk
 from mutemapr.jvm.signatures import library_sources
 from mutemapr.jvm.worker import StoppedError
-from mutemapr.project.description import Project, ProjectOptions
-from mutemapr.project.loading import load_project
+from mutemapr.project.description import Module, Project, ProjectOptions
+from mutemapr.project.loading import load_project, root_of
+from mutemapr.project.order import built_classes
+from mutemapr.project.reports import failing_classes
+from mutemapr.repair.apply import recover
 from mutemapr.repair.attempt import attempt
-from mutemapr.repair.baseline import choose_targets
 from mutemapr.repair.build import Build
 from mutemapr.repair.case import Case
 from mutemapr.repair.cautions import cautions_of
+from mutemapr.repair.conclusion import conclude
 from mutemapr.repair.confirm import Confirmer
 from mutemapr.repair.crew import Crew
 from mutemapr.repair.history import History
+from mutemapr.repair.inputs import Inputs
 from mutemapr.repair.judge import Judge
+from mutemapr.repair.last_word import LastWord
 from mutemapr.repair.locate import Locator, checked_places
 from mutemapr.repair.memory import plan
 from mutemapr.repair.program import Program, Unit
 from mutemapr.repair.proposals import Proposals
 from mutemapr.repair.request import Request
+from mutemapr.repair.reruns import choose_targets
 from mutemapr.repair.result import Repair, Result, Stats
 from mutemapr.repair.scratch import Scratch
 from mutemapr.repair.search import Search
 from mutemapr.repair.shortlist import Shortlist
 from mutemapr.repair.snapshots import Snapshots
 from mutemapr.repair.suite import Suite
+from mutemapr.repair.targets import names_any
 from mutemapr.storage import trim
 from mutemapr.suggest.suggester import Suggester
 
 Progress = Callable[[str], None]
 
 _LEAST_SECONDS_FOR_A_TEST = 30
+# Of its tests, and of all of it.
+_SECONDS_OF_QUICK_BUILD = 30
+_MOST_SECONDS_FOR_QUICK_BUILD = 300
 
 
 class RepairSession:
@@ -92,8 +105,7 @@ class RepairSession:
 
         try:
             case = self.prepare(request, progress, cancel)
-            project = case.suite.baseline.build.program.project
-            fixes: list[Repair] = []
+            project, shortlist = case.suite.baseline.build.program.project, None
             if case.search:
                 confirmer = Confirmer(case.suite, case.judge, request.verify == "full")
                 cautions = partial(cautions_of, failures=case.failures(), history=case.history)
@@ -101,22 +113,33 @@ class RepairSession:
                 attempt(
                     case.search, shortlist, self.crew, case.request, stats, progress, on_first_fix, cancel
                 )
-                fixes = shortlist.repairs(request.top)
+            last_word = None
+            with suppress(StoppedError):
+                last_word = self._last_word(case, shortlist, progress) if not cancel.is_set() else None
+            result = conclude(case, shortlist, last_word, stats)
         except StoppedError:
             raise UserError("Cancelled before the first test run was over.") from None
         finally:
             if self._crew:
                 self._crew.rest()
         stats.seconds = time.monotonic() - began
-        if stats.first_fix_seconds is None and any(fix.verified for fix in fixes):
+        if stats.first_fix_seconds is None and any(fix.verified for fix in result.fixes):
             stats.first_fix_seconds = stats.seconds
         trim(project.settings.cache_mb)
-        return case.result(fixes, stats)
+        return result
 
     def prepare(self, request: Request, progress: Progress, cancel: Event) -> Case:
         """All up to the search."""
         jdk = find_jdk(self._options.java_home)
+        if restored := recover(root_of(self._folder, self._options)):
+            progress(f"Took back a fix that was left half written in {', '.join(map(str, restored))}")
         project = load_project(self._folder, self._options, progress, cancel)
+        project = project.with_executions(partial(_is_asked_for, request))
+        if request.verify == "build" and not project.installation:
+            raise UserError(
+                "--verify build needs a Maven or Gradle build. For plain folders, use --verify full."
+            )
+        inputs = Inputs(project, {path.resolve() for path in request.unsaved})
         if project.java_home and not self._options.java_home:
             jdk = find_jdk(project.java_home)
         if request.timeout is None:
@@ -137,18 +160,33 @@ class RepairSession:
             if baseline.targets or not suite.widen():
                 break
         judge, search = Judge(baseline), None
-        if baseline.targets:
+        if baseline.targets and all(baseline.company.values()):
             progress("Locating the fault")
             proposals = Proposals(self._suggester.result())
             locator = Locator(baseline, judge.passing, snapshots, proposals, only_at, history)
             search = Search(baseline, judge, locator, proposals, crew, request)
-        return Case(request, suite, judge, history, search)
+        return Case(request, suite, judge, history, inputs, search)
 
     def close(self) -> None:
         if self._crew:
             self._crew.close()
         self._loader.shutdown(wait=False, cancel_futures=True)
         self._scratch.close()
+
+    def _last_word(self, case: Case, shortlist: Shortlist | None, progress: Progress) -> LastWord | None:
+        request, baseline, seconds = case.request, case.suite.baseline, case.suite.seconds()
+        project, is_asked_for = baseline.build.program.project, request.verify == "build"
+        is_quick = seconds is not None and seconds < _SECONDS_OF_QUICK_BUILD and request.verify != "affected"
+        if not project.installation or request.is_after_save or not (is_asked_for or is_quick):
+            return None
+        progress(f"Having {project.tool.capitalize()} run the tests")
+        limit = math.inf if is_asked_for else _MOST_SECONDS_FOR_QUICK_BUILD
+        last_word = LastWord(baseline, request, self.crew, self._options.java_home, limit)
+        if shortlist:
+            shortlist.submit(last_word, request.top, all_of_them=is_asked_for)
+        if (run := last_word.unchanged) and run.error and is_asked_for:
+            raise UserError(f"`{run.command}` does not work in the confined scratch copy. {run.error}")
+        return last_word
 
     def _crew_for(self, project: Project, jdk: Jdk) -> Crew:
         """A warm compiler keeps jars open, so a changed jar needs a new one."""
@@ -162,7 +200,8 @@ class RepairSession:
             self._setting = self._crew = self._build = None
             team = project.settings
             budget = plan(project, self._jobs or team.jobs, self._memory_mb or team.memory_mb)
-            self._setting, self._crew = setting, Crew(jdk, self._scratch, budget)
+            limits = Limits(self._scratch.folder, _made(project.writable), protection())
+            self._setting, self._crew = setting, Crew(jdk, self._scratch, budget, limits)
         return self.crew
 
     def _libraries(self, program: Program, jdk: Jdk) -> dict[Unit, Future[Sequence[TypeSource]]]:
@@ -184,9 +223,31 @@ class RepairSession:
         if self._build:
             self._build.discard(build)
         self._build = build
-        touched = [path for station in (*crew.stations, crew.spare) for path in station.refresh()]
+        for station in (*crew.stations, crew.spare):
+            station.refresh()
         limit_millis = int(1000 * max(_LEAST_SECONDS_FOR_A_TEST, min(request.timeout or 0, 1e6) / 4))
         suite = Suite(build, crew, limit_millis, progress)
-        # Tests may read any file, and the cache knows only those on the class path.
-        suite.first_run(request, trusts_cache=all(path.endswith(".java") for path in touched))
+        suite.first_run(request)
         return suite
+
+
+def _is_asked_for(request: Request, module: Module) -> bool:
+    """Integration tests may need servers that the build starts for them, so they never run unasked."""
+    classes = [name for name in built_classes(module.launch) if module.launch.runs_class(name)]
+    return (
+        names_any(request.tests, classes)
+        if request.tests
+        else not failing_classes(module).isdisjoint(classes)
+    )
+
+
+def _made(folders: tuple[Path, ...]) -> tuple[Path, ...]:
+    """The kernel can allow only what exists."""
+    for folder in (each for each in folders if not each.exists()):
+        try:
+            folder.mkdir(parents=True)
+        except OSError as error:
+            raise UserError(
+                f"tests.writable names {folder}, which cannot be made: {error.strerror}."
+            ) from error
+    return folders

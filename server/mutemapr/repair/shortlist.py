@@ -1,17 +1,20 @@
 """The candidates that passed in a warm JVM, and the confirmed ones among them, likeliest first."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 from math import exp
 from pathlib import Path
 
-from mutemapr.jvm.outcome import Outcome
+from mutemapr.jvm.outcome import Entry
+from mutemapr.repair.build_run import BuildRun
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.confirm import Confirmation, Confirmer
 from mutemapr.repair.crew import Crew, Station
 from mutemapr.repair.judge import Kind, Verdict
+from mutemapr.repair.last_word import LastWord, Ruling
 from mutemapr.repair.report import relative
 from mutemapr.repair.result import FileChange, Repair
 from mutemapr.repair.suspicion import ranking_cost, warnings_of
@@ -19,6 +22,9 @@ from mutemapr.repair.suspicion import ranking_cost, warnings_of
 _LAYOUT = re.compile(rb'("(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\')|\s+')
 _PARTIAL_FIXES_TRIED = 3
 _JUDGED_AGAIN = 10
+# A fix that mends more of the other failures ranks higher, whatever its probability.
+_WORTH_OF_A_MENDED_TEST = 30
+_MOST_MENDED_TESTS = 10
 
 Cautions = Callable[[Candidate], tuple[str, ...]]
 
@@ -29,10 +35,15 @@ class _Entry:
     cost: float
     is_tried: bool = False
     confirmation: Confirmation | None = None
+    ruling: Ruling | None = None
 
     @property
     def is_verified(self) -> bool:
-        return self.confirmation is not None and not self.confirmation.still_failing
+        return self.confirmation is not None and not self.still_failing
+
+    @property
+    def still_failing(self) -> set[str]:
+        return {name for each in (self.confirmation, self.ruling) if each for name in each.still_failing}
 
 
 class Shortlist:
@@ -43,6 +54,8 @@ class Shortlist:
         self._crew = crew
         self._entries: dict[int, _Entry] = {}
         self._partial: list[tuple[int, _Entry]] = []
+        # Why the build refused the fixes that it did.
+        self.objections: list[str] = []
 
     @property
     def has_untried(self) -> bool:
@@ -51,7 +64,8 @@ class Shortlist:
     def hear(self, verdict: Verdict) -> None:
         candidate = verdict.candidate
         if verdict.kind == Kind.PASSES:
-            self._entries.setdefault(_identity(candidate), _Entry(candidate, ranking_cost(candidate)))
+            worth = _WORTH_OF_A_MENDED_TEST * min(verdict.others_mended, _MOST_MENDED_TESTS)
+            self._entries.setdefault(_identity(candidate), _Entry(candidate, ranking_cost(candidate) - worth))
         elif verdict.kind == Kind.PASSES_SOME:
             self._partial.append((len(verdict.green), _Entry(candidate, ranking_cost(candidate))))
 
@@ -71,13 +85,38 @@ class Shortlist:
             # These are never verified, so they are worth no further test classes.
             self._confirm_all([entry for _, entry in best[:_PARTIAL_FIXES_TRIED]])
 
+    def submit(self, last_word: LastWord, count: int, all_of_them: bool) -> None:
+        """The best fix, or all that are to be shown. Once the build has refused one, none goes without it."""
+        for entry in [each for each in self._ranked() if each.is_verified][:count]:
+            entry.ruling = last_word.ruling(entry.candidate.saved_files())
+            if entry.ruling.objection:
+                self.objections.append(
+                    f"A fix was withdrawn: {_title(entry.candidate)}. {entry.ruling.objection}"
+                )
+                entry.confirmation = None
+            all_of_them = all_of_them or not entry.is_verified
+            if not all_of_them:
+                return
+        for entry in self._entries.values():
+            if entry.is_verified and not entry.ruling:
+                entry.confirmation = None
+
     def repairs(self, count: int) -> list[Repair]:
+        return [self._repair(each) for each in self._best()[:count]]
+
+    def evidence(self) -> tuple[Set[Entry], BuildRun | None]:
+        """The classes that confirmed the best fix, and how the build went with it."""
+        best = self._best()[0]
+        assert best.confirmation
+        return best.confirmation.classes, best.ruling.run if best.ruling else None
+
+    def _best(self) -> list[_Entry]:
         """The verified ones. Without any, the confirmed partial fix that leaves the fewest failures."""
-        if verified := [self._repair(each) for each in self._ranked() if each.is_verified]:
-            return verified[:count]
+        if verified := [each for each in self._ranked() if each.is_verified]:
+            return verified
         entries = [*self._ranked(), *(entry for _, entry in self._partial)]
-        partial = [self._repair(e) for e in entries if e.confirmation and e.confirmation.turned_green]
-        return sorted(partial, key=lambda each: (len(each.still_failing), -each.score))[:1]
+        helpful = [each for each in entries if each.confirmation and each.confirmation.turned_green]
+        return sorted(helpful, key=lambda each: (len(each.still_failing), each.cost))[:1]
 
     def _ranked(self) -> list[_Entry]:
         return sorted(self._entries.values(), key=lambda each: each.cost)
@@ -112,14 +151,29 @@ class Shortlist:
         )
         edits = sorted(candidate.edits, key=lambda edit: (edit.path, edit.line))
         files = sorted(candidate.splices, key=lambda file: file.path)
+        passed, failed, not_run = (
+            confirmation.tests_passed,
+            confirmation.tests_failed,
+            confirmation.tests_not_run,
+        )
+        by_build = entry.ruling is not None and entry.ruling.is_complete
+        if entry.ruling and by_build:
+            statuses = Counter(each.status for each in entry.ruling.run.tests)
+            if statuses["passed"] >= passed:  # else it counts the invocations of a test as one
+                not_run = max(0, not_run - (statuses["passed"] - passed))
+                passed = statuses["passed"]
         return Repair(
-            title="; ".join(dict.fromkeys(edit.title for edit in edits)),
-            score=1 / sum(exp(entry.cost - each.cost) for each in rivals) if rivals else exp(-entry.cost),
+            title=_title(candidate),
+            score=1 / sum(exp(entry.cost - each.cost) for each in rivals)
+            if rivals
+            else exp(-ranking_cost(candidate)),
             verified=entry.is_verified,
-            tests_run=confirmation.tests_passed + len(confirmation.still_failing),
-            tests_not_run=confirmation.tests_not_run,
-            turned_green=names_of(confirmation.turned_green),
-            still_failing=names_of(confirmation.still_failing),
+            confirmed_by="build" if by_build else "jvm",
+            tests_run=passed + failed,
+            tests_passed=passed,
+            tests_not_run=not_run,
+            turned_green=confirmation.turned_green,
+            still_failing=tuple(sorted(entry.still_failing.union(confirmation.others_failing))),
             warnings=warnings_of(candidate) + self._cautions(candidate),
             edits=tuple(edits),
             changes=tuple(
@@ -135,8 +189,9 @@ class Shortlist:
         )
 
 
-def names_of(tests: Sequence[Outcome]) -> tuple[str, ...]:
-    return tuple(sorted({each.name for each in tests}))
+def _title(candidate: Candidate) -> str:
+    edits = sorted(candidate.edits, key=lambda edit: (edit.path, edit.line))
+    return "; ".join(dict.fromkeys(edit.title for edit in edits))
 
 
 def _identity(candidate: Candidate) -> int:

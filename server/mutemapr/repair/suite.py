@@ -4,14 +4,15 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import count
 
 from mutemapr.errors import UserError
-from mutemapr.jvm.outcome import Entry, Group
-from mutemapr.jvm.runner import Survey
-from mutemapr.project.reports import last_reports
-from mutemapr.repair.baseline import Baseline
+from mutemapr.jvm.outcome import Entry, Group, Survey
+from mutemapr.project.description import Module
+from mutemapr.project.reports import failing_classes, report_folders, reports_in
+from mutemapr.repair.baseline import Baseline, classes_of
 from mutemapr.repair.build import Build
 from mutemapr.repair.coverage_cache import CoverageCache
 from mutemapr.repair.crew import Crew, Station
 from mutemapr.repair.dependencies import Dependencies
+from mutemapr.repair.patience import waited_for
 from mutemapr.repair.request import Request
 from mutemapr.repair.targets import named_entries
 
@@ -20,6 +21,14 @@ _MILLIS_FOR_NEIGHBOURS = 4000
 _MILLIS_FOR_THEIR_TESTS = 1000
 # A suite this quick is simply run, whatever the cache and the reports say.
 _MILLIS_OF_SHORT_SUITE = 10_000
+_MARKS_OF_TESTS = {
+    *("org.junit.Test", "org.testng.annotations.Test", "net.jqwik.api.Property"),
+    *(
+        "org.junit.jupiter.api.Test",
+        "org.junit.jupiter.api.TestFactory",
+        "org.junit.jupiter.params.ParameterizedTest",
+    ),
+}
 
 
 class Suite:
@@ -30,9 +39,10 @@ class Suite:
         self._entries = [(each.name, name) for each in self._modules for name in build.test_classes(each)]
         self._cache = CoverageCache(build, self.dependencies, crew.jdk)
         self._known = Survey()
-        # Those that ran this time, and did not come from the cache.
-        self._seen: set[Entry] = set()
         self._may_widen = False
+        self._is_patient = True
+        # How long each class has taken, of those that ran to their end.
+        self._millis: dict[Entry, int] = {}
         self._counter = count(1)
         self.baseline = Baseline(build, limit_millis, crew.door.admits_candidates)
 
@@ -41,26 +51,58 @@ class Suite:
         """The classes that have neither run nor been found in the cache."""
         return [each for each in self._entries if each not in self._known.entries]
 
-    def first_run(self, request: Request, trusts_cache: bool) -> None:
+    @property
+    def without_engine(self) -> list[Entry]:
+        """The classes that are marked as tests, but in which no framework found any, filters aside."""
+        launches = {each.name: each.launch for each in self._modules}
+        return [
+            entry
+            for entry in sorted(self._known.without_engine)
+            if not _MARKS_OF_TESTS.isdisjoint(self.dependencies.mentions(entry))
+            and not launches[entry[0]].filters_tests
+        ]
+
+    def may_hold_tests(self, entry: Entry) -> bool:
+        return not self.dependencies.is_java(entry) or self.dependencies.inherits_or_holds_tests(entry)
+
+    def seconds(self) -> float | None:
+        """How long the build's tests take. None if neither our runs nor its reports tell."""
+        settings = self._build.program.project.settings
+        ours = sum(self._millis.values()) / 1000
+        if self._millis.keys() >= set(self._entries) and not (settings.include or settings.exclude):
+            return ours
+        return None if (reported := self._reported_seconds()) is None else max(ours, reported)
+
+    def first_run(self, request: Request) -> None:
         self._progress("Running the tests")
         station = self._crew.spare
-        cached = self._cache.read() if trusts_cache else Survey()
+        cached = self._cache.read()
+        self._is_patient = not request.is_after_save
         if request.is_after_save or sum(each.millis for each in cached.outcomes) > _MILLIS_OF_SHORT_SUITE:
             self._known = cached
+            self._time(cached)
+        is_whole = not self._known.entries
         if starting := self._starting_entries(request):
             self._start_from(starting, station)
         else:
             self._learn(self._run(self.unknown, station))
-        self._may_widen = not (request.is_after_save or (starting and request.tests))
+        is_whole = is_whole and (not starting or len(starting) == len(self._entries))
+        # A test that passes when it is named may still fail in the company that the build gives it.
+        is_short = 1000 * (self.seconds() or 0) < _MILLIS_OF_SHORT_SUITE and self.seconds() is not None
+        is_settled = (
+            starting and request.tests and not is_short and not set(starting) & set(self._reported_failures())
+        )
+        self._may_widen = not (request.is_after_save or is_whole or is_settled)
         if all(outcome.skipped for outcome in self._known.outcomes) and not self.unknown:
             raise UserError(_why_no_tests(self._build))
 
     def widen(self) -> bool:
-        """For when no failure is left to fix, since "all pass" must be no guess. Whether more tests ran."""
-        entries = self.unknown or [each for each in self._entries if each not in self._seen]
-        if self._may_widen and entries:
-            self._learn(self._run(entries, self._crew.spare))
-        return self._may_widen and bool(entries)
+        """For when no failure is left to fix: "all pass" takes one run of all. Whether that ran now."""
+        if self._may_widen:
+            self._learn(self._run(self._entries, self._crew.spare))
+            self._may_widen = False
+            return True
+        return False
 
     def catch_up(self, files: Iterable[str] | None, station: Station) -> bool:
         """Runs the unknown classes that may reach these files; all, for None. Whether there were any."""
@@ -73,11 +115,19 @@ class Suite:
         if request.tests:
             units = (unit for unit in self._build.program.units if unit.is_test)
             classes = [each.name for unit in units for each in self._build.classes(unit)]
+            classes += [name for _, name in self._entries]
             return named_entries(request.tests, self._entries, classes)
-        reports = last_reports(self._build.program.project)
-        if request.is_after_save or 1000 * reports.seconds < _MILLIS_OF_SHORT_SUITE:
+        if request.is_after_save or 1000 * (self._reported_seconds() or 0) < _MILLIS_OF_SHORT_SUITE:
             return []
-        return [each for each in self._entries if (each[0], each[1].partition("$")[0]) in reports.failing]
+        return self._reported_failures()
+
+    def _reported_seconds(self) -> float | None:
+        folders = [folder for module in self._modules for folder in report_folders(module)]
+        return sum(seconds) if (seconds := [each.seconds for each in reports_in(folders)]) else None
+
+    def _reported_failures(self) -> list[Entry]:
+        failing = {module.name: failing_classes(module) for module in self._modules}
+        return [each for each in self._entries if each[1].partition("$")[0] in failing[each[0]]]
 
     def _start_from(self, starting: Sequence[Entry], station: Station) -> None:
         modules = {module for module, _ in starting}
@@ -99,19 +149,38 @@ class Suite:
                 for each in own
             ]
             if groups:
-                with station.fresh_runner(self._build, module, "probed") as runner:
-                    survey |= runner.survey(
+                with station.fresh_runner(self._build, module, "probed", is_first_run=True) as runner:
+                    own_survey = runner.survey(
                         groups,
                         probes=max(1, self._build.program.probe_count),
                         watch=lambda _: self._progress(f"Ran {next(self._counter)} tests"),
-                        is_first_run=True,
                         millis_for_optional=_MILLIS_FOR_NEIGHBOURS,
                     )
+                survey |= self._with_patience(own_survey, required, module, station)
+        self._time(survey)
         return survey
+
+    def _with_patience(
+        self, survey: Survey, required: set[Entry], module: Module, station: Station
+    ) -> Survey:
+        """Once a test has outlasted it, the code is likely to hang others too."""
+        stopped = required & classes_of(each for each in survey.outcomes if each.was_stopped)
+        if stopped and self._is_patient:
+            self._progress("Giving slow tests more time")
+            survey = waited_for(survey, stopped, module, self.baseline, station)
+            self._is_patient = not any(
+                each.was_stopped and each.test[:2] in stopped for each in survey.outcomes
+            )
+        return survey
+
+    def _time(self, survey: Survey) -> None:
+        ended = survey.entries - classes_of(each for each in survey.outcomes if each.was_stopped)
+        self._millis |= dict.fromkeys(ended, 0)
+        for each in (each for each in survey.outcomes if each.test[:2] in ended):
+            self._millis[each.test[:2]] += each.millis
 
     def _learn(self, survey: Survey) -> None:
         self._known = self._known.without(survey.entries) | survey
-        self._seen |= survey.entries
         self.baseline.take(self._known)
         names = {module for module, _ in survey.entries}
         self._cache.write(self._known, [each for each in self._modules if each.name in names])

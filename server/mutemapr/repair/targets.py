@@ -1,7 +1,7 @@
 """Which tests `--test` means. Its patterns are those of Maven's -Dtest."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from mutemapr.errors import UserError
@@ -14,14 +14,19 @@ def targeted(patterns: Sequence[str], outcomes: Sequence[Outcome]) -> list[Outco
     """All of them if there is no pattern."""
     includes, excludes = _parsed(patterns)
     for pattern in includes:
-        if not any(map(pattern.matches, outcomes)):
+        if not any(pattern.matches(each.name, each.test.entry) for each in outcomes):
             raise _no_match(pattern.text, [each.name for each in outcomes])
-    return [
-        outcome
-        for outcome in outcomes
-        if (not includes or any(each.matches(outcome) for each in includes))
-        and not any(each.matches(outcome) for each in excludes)
-    ]
+    return [each for each in outcomes if _admitted(includes, excludes, each.name, each.test.entry)]
+
+
+def is_targeted(patterns: Sequence[str], name: str) -> bool:
+    return _admitted(*_parsed(patterns), name, "")
+
+
+def names_any(patterns: Sequence[str], classes: Iterable[str]) -> bool:
+    """Whether a pattern names one of the classes, or a method of it."""
+    includes = [each for each in _parsed(patterns)[0] if each.text.partition("#")[0].strip("*")]
+    return any(each.matches_class(name) for name in classes for each in includes)
 
 
 def named_entries(patterns: Sequence[str], entries: Sequence[Entry], classes: Sequence[str]) -> list[Entry]:
@@ -36,6 +41,11 @@ def named_entries(patterns: Sequence[str], entries: Sequence[Entry], classes: Se
             return []
         named += own
     return list(dict.fromkeys(named))
+
+
+def _admitted(includes: Sequence["_Pattern"], excludes: Sequence["_Pattern"], name: str, entry: str) -> bool:
+    is_included = not includes or any(each.matches(name, entry) for each in includes)
+    return is_included and not any(each.matches(name, entry) for each in excludes)
 
 
 def _parsed(patterns: Sequence[str]) -> tuple[list["_Pattern"], list["_Pattern"]]:
@@ -62,10 +72,10 @@ class _Pattern:
         except re.error as error:
             raise UserError(f"The pattern {text} is no regular expression: {error}.") from error
 
-    def matches(self, outcome: Outcome) -> bool:
-        owner, _, method = outcome.name.partition("#")
+    def matches(self, name: str, entry: str) -> bool:
+        owner, _, method = name.partition("#")
         # When a class's set-up fails, none of its methods is heard of.
-        return any(map(self.matches_class, (owner, outcome.test.entry))) and (
+        return any(map(self.matches_class, (owner, entry or owner))) and (
             not method or bool(self._methods.fullmatch(method))
         )
 

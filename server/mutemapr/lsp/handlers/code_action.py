@@ -7,7 +7,7 @@ from mutemapr.errors import UserError
 from mutemapr.java.source import spliced
 from mutemapr.lsp.documents import Document
 from mutemapr.lsp.findings import Mark, edit_of
-from mutemapr.lsp.notices import counted, warn
+from mutemapr.lsp.notices import warn
 from mutemapr.lsp.session import Session
 from mutemapr.lsp.suggestions import TOP
 
@@ -50,10 +50,10 @@ def resolve(session: Session, action: types.CodeAction) -> types.CodeAction:
     if action.edit:
         return action
     try:
-        fix = session.offered.get(str(action.data.get("id"))) if isinstance(action.data, dict) else None
-        if not fix:
+        offer = session.offered.get(str(action.data.get("id"))) if isinstance(action.data, dict) else None
+        if not offer:
             raise UserError("This fix is not from the latest repair. Repair again.")
-        action.edit = edit_of(fix, session.documents)
+        action.edit = edit_of(*offer, session.documents)
     except UserError as error:
         raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
     return action
@@ -64,11 +64,13 @@ def _verified(session: Session, document: Document, mark: Mark) -> list[tuple[by
     actions = []
     for fix in mark.fixes:
         try:
-            edit = edit_of(fix, session.documents)
+            edit = edit_of(fix, mark.run, session.documents)
         except UserError:  # changed on disk, and the editor does not report such changes
             continue
-        title = f"{fix.title} (passes {counted(fix.tests_run, 'test')})"
-        action = types.CodeAction(title, _KIND, [mark.diagnostic], is_preferred=True, edit=edit)
+        title = f"{fix.title} ({fix.proof})"
+        action = types.CodeAction(
+            title, _KIND, [mark.diagnostic], is_preferred=not fix.still_failing, edit=edit
+        )
         change = next(change for change in fix.changes if change.path == document.path)
         result = spliced(change.before.encode(), change.splices).removeprefix("\ufeff".encode())
         actions.append((result, action))

@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from mutemapr.errors import UserError
 from mutemapr.lsp.documents import path_of
-from mutemapr.lsp.findings import edit_of
+from mutemapr.lsp.findings import Run, edit_of
 from mutemapr.lsp.notices import progress, warn
 from mutemapr.lsp.projects import root_of
 from mutemapr.lsp.session import Session
@@ -25,26 +25,28 @@ async def repair(session: Session, params: types.ExecuteCommandParams) -> dict[s
     settings = await session.configuration.settings_for(path)
     if not settings.trusted:
         return error_json("A repair runs the project's build and tests, so it needs a trusted workspace.")
+    root = root_of(path, settings)
     try:
         async with progress(session, "Repairing", params.work_done_token, cancellable=True) as report:
-            result = await session.repairs.run(root_of(path, settings), settings, tests, report)
+            run = await session.repairs.run(root, settings, tests, report)
     except UserError as error:
         return error_json(str(error))
-    session.projects.descriptions_changed()
+    session.projects.note_repair(root)
 
+    result = run.result
     answer = result_json(result)
-    session.offered = {str(uuid.uuid4()): fix for fix in result.fixes}
+    session.offered = {str(uuid.uuid4()): (fix, run) for fix in result.fixes}
     for key, fix_json in zip(session.offered, answer["fixes"], strict=True):
         fix_json["id"] = key
     if apply:
         best = next((fix for fix in result.fixes if fix.verified), None)
-        answer["applied"] = best is not None and await _apply(session, best)
+        answer["applied"] = best is not None and await _apply(session, best, run)
     return answer
 
 
-async def _apply(session: Session, fix: Repair) -> bool:
+async def _apply(session: Session, fix: Repair, run: Run) -> bool:
     try:
-        edit = edit_of(fix, session.documents)
+        edit = edit_of(fix, run, session.documents)
     except UserError as error:
         warn(session, str(error))
         return False

@@ -23,7 +23,8 @@ _WATCHED = (
 
 def initialize(session: Session, params: types.InitializeParams) -> None:
     options = params.initialization_options
-    session.configuration.trusted = not (isinstance(options, dict) and options.get("trusted") is False)
+    trusted = options.get("trusted") if isinstance(options, dict) else None
+    session.configuration.trust = trusted if isinstance(trusted, bool) else None
 
 
 def initialized(session: Session, _: types.InitializedParams) -> None:

@@ -34,9 +34,7 @@ public final class Compiler {
     static final class Request {
         List<String> options;
         List<String> classpath;
-        /** Null for the class path. */
         List<String> processorPath;
-
         List<Source> sources;
         /** For what annotation processors write. */
         String generated;

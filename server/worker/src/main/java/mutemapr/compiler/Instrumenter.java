@@ -1,5 +1,6 @@
 package mutemapr.compiler;
 
+import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
@@ -8,9 +9,13 @@ import static org.objectweb.asm.Opcodes.PUTSTATIC;
 import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.SIPUSH;
 
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import mutemapr.ClassFiles;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.ClassWriter;
@@ -31,6 +36,9 @@ import org.objectweb.asm.tree.MethodNode;
 /** Adds calls to the Probe. None of them branches, so the stack map frames stay as they are. */
 final class Instrumenter {
     private static final String PROBE = "mutemapr/runner/Probe";
+    /** Stands for the name of a field that is not known. */
+    private static final String BY_REFLECTION = "reflection";
+
     private static final Pattern FILES =
             Pattern.compile("java/(io/(File|RandomAccessFile)|nio/file/|lang/Process)|Print(Writer|Stream)<init>");
 
@@ -44,12 +52,16 @@ final class Instrumenter {
     }
 
     byte[] instrument(byte[] original) {
-        Set<String> tooLarge = new HashSet<>();
+        // How often each method has proved too large: first for all its probes, then even for one.
+        Map<String, Integer> overflows = new HashMap<>();
         while (true) {
             ClassNode node = ClassFiles.read(original, 0);
             for (MethodNode method : node.methods) {
-                if (method.instructions.size() > 0 && !tooLarge.contains(method.name + method.desc)) {
-                    instrument(method);
+                int count = overflows.getOrDefault(method.name + method.desc, 0);
+                if (method.instructions.size() > 0 && count == 0) {
+                    instrument(node.name, method);
+                } else if (count == 1) {
+                    markAllLines(method);
                 }
             }
             try {
@@ -57,7 +69,7 @@ final class Instrumenter {
                 node.accept(writer);
                 return writer.toByteArray();
             } catch (MethodTooLargeException error) {
-                if (!tooLarge.add(error.getMethodName() + error.getDescriptor())) {
+                if (overflows.merge(error.getMethodName() + error.getDescriptor(), 1, Integer::sum) > 2) {
                     return original;
                 }
             } catch (ClassTooLargeException error) {
@@ -66,7 +78,7 @@ final class Instrumenter {
         }
     }
 
-    private void instrument(MethodNode method) {
+    private void instrument(String owner, MethodNode method) {
         InsnList code = method.instructions;
         AbstractInsnNode[] original = code.toArray();
         boolean isInitialiser = method.name.equals("<clinit>");
@@ -79,14 +91,27 @@ final class Instrumenter {
                 code.insertBefore(each, call("tick", "()V"));
             } else if (each instanceof MethodInsnNode) {
                 watchCall(code, (MethodInsnNode) each);
-            } else if (each instanceof FieldInsnNode && !isInitialiser) {
+            } else if (each instanceof FieldInsnNode && !(isInitialiser && ((FieldInsnNode) each).owner.equals(owner))) {
                 watchField(code, (FieldInsnNode) each);
             } else if (each.getOpcode() == RETURN && isInitialiser) {
                 code.insertBefore(each, call("leaveInitialiser", "()V"));
             }
         }
         code.insert(call(isInitialiser ? "enterInitialiser" : "tick", "()V"));
-        method.maxStack++;
+        method.maxStack += 2;
+    }
+
+    private void markAllLines(MethodNode method) {
+        if (!isTestCode && source != null && source.firstProbe != null) {
+            IntSummaryStatistics probes = Stream.of(method.instructions.toArray())
+                    .filter(LineNumberNode.class::isInstance)
+                    .mapToInt(line -> source.probeOf(((LineNumberNode) line).line))
+                    .summaryStatistics();
+            method.instructions.insert(call("hitAll", "(II)V"));
+            method.instructions.insert(new LdcInsnNode(probes.getMax()));
+            method.instructions.insert(new LdcInsnNode(probes.getMin()));
+            method.maxStack += 2;
+        }
     }
 
     /** At the start of a line, so that one which throws counts too, and wherever a jump enters a line. */
@@ -137,7 +162,7 @@ final class Instrumenter {
         } else if (ends && call.owner.equals("java/lang/Runtime")) {
             code.set(call, call("exit", "(Ljava/lang/Runtime;I)V"));
         } else if (call.owner.equals("java/lang/reflect/Field") && call.name.startsWith("set")) {
-            code.insertBefore(call, call("writesStatic", "()V"));
+            code.insertBefore(call, writes(BY_REFLECTION));
         } else if (FILES.matcher(call.owner + call.name + call.desc).find()) {
             code.insertBefore(call, call("usesFiles", "()V"));
         }
@@ -147,12 +172,21 @@ final class Instrumenter {
         if (field.name.startsWith("$") || field.owner.startsWith("java/")) { // javac's own, or the JDK's
             return;
         }
+        String name = field.owner + "#" + field.name;
         if (field.getOpcode() == PUTSTATIC) {
-            code.insertBefore(field, call("writesStatic", "()V"));
-        } else if (field.getOpcode() == GETSTATIC && field.desc.length() > 1) {
-            code.insert(field, call("readsStatic", "(Ljava/lang/Object;)V"));
-            code.insert(field, new InsnNode(DUP));
+            code.insertBefore(field, writes(name));
+        } else if (field.getOpcode() == GETSTATIC) {
+            code.insert(field, call("readsStatic", "(Ljava/lang/Object;Ljava/lang/String;)V"));
+            code.insert(field, new LdcInsnNode(name));
+            code.insert(field, new InsnNode(field.desc.length() > 1 ? DUP : ACONST_NULL));
         }
+    }
+
+    private static InsnList writes(String field) {
+        InsnList code = new InsnList();
+        code.add(new LdcInsnNode(field));
+        code.add(call("writesStatic", "(Ljava/lang/String;)V"));
+        return code;
     }
 
     private static MethodInsnNode call(String name, String descriptor) {

@@ -23,6 +23,7 @@ final class Outline {
 
     final int testMethods;
     boolean loadsByName;
+    boolean usesFiles;
 
     Outline(String name, String source, byte[] bytes) {
         this.name = name;
@@ -57,6 +58,7 @@ final class Outline {
             loadsByName |= method.equals("loadClass")
                     || method.equals("forName") && owner.equals("java/lang/Class")
                     || owner.equals("java/util/ServiceLoader");
+            usesFiles |= owner.startsWith("java/io/File") || owner.startsWith("java/nio/file/");
             return method;
         }
 

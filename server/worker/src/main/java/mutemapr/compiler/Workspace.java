@@ -35,7 +35,7 @@ final class Workspace extends ForwardingJavaFileManager<StandardJavaFileManager>
 
     void prepare(Compiler.Request request) throws IOException {
         written.clear();
-        processorPath = request.processorPath == null ? request.classpath : request.processorPath;
+        processorPath = request.processorPath;
         File generated = new File(request.generated);
         File resources = request.plain == null ? generated : new File(request.plain);
         Files.createDirectories(generated.toPath());

@@ -35,6 +35,11 @@ public final class Contexts {
 
     private Contexts() {}
 
+    /** False in a JVM of the build's, where we are only an agent. */
+    public static boolean areWatched() {
+        return recorder != null;
+    }
+
     public static void starting(Context context) {
         OPEN.add(context);
         recorder.contextStarting();

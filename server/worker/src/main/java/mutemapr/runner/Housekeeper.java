@@ -31,6 +31,11 @@ final class Housekeeper {
         return endNewThreads();
     }
 
+    /** Equal for equal settings. */
+    static List<Object> settings() {
+        return Arrays.asList(Locale.getDefault(), TimeZone.getDefault(), System.getProperties().clone());
+    }
+
     /** The threads that run by now are meant to stay. */
     void adoptThreads() {
         known.addAll(threads());

@@ -25,6 +25,12 @@ final class Outcome {
     List<String> frames;
 
     boolean ranAway;
+    /** By our limits, and not by a time-out of its own. */
+    boolean wasStopped;
+    /** A file outside the sandbox that it could not write. */
+    String refusedWrite;
+    /** A name lookup or native code tried to reach the network, in vain. */
+    boolean refusedNetwork;
     /** It tried to open a socket or to start a process. */
     boolean goesOutside;
 

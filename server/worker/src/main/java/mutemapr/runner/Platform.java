@@ -74,6 +74,11 @@ final class Platform implements Framework {
         }
 
         @Override
+        public void executionSkipped(TestIdentifier test, String reason) {
+            foundTests = true;
+        }
+
+        @Override
         public void executionFinished(TestIdentifier test, TestExecutionResult result) {
             boolean failed = result.getStatus() == TestExecutionResult.Status.FAILED;
             Throwable thrown = result.getThrowable().orElse(null);

@@ -27,6 +27,7 @@ public final class Probe {
     /** Whether static fields may now differ from those of freshly loaded classes. */
     static boolean staticsChanged;
 
+    /** Whether the copy of the project may have changed. */
     static boolean filesUsed;
 
     private static int initialisers;
@@ -111,6 +112,13 @@ public final class Probe {
         }
     }
 
+    /** For a method that is too large to get a probe on each line. */
+    public static void hitAll(int first, int last) {
+        for (int probe = first; probe <= last && probe < covered.length; probe++) {
+            hit(probe);
+        }
+    }
+
     public static void step() {
         steps++;
     }
@@ -123,20 +131,25 @@ public final class Probe {
         initialisers--;
     }
 
-    public static void writesStatic() {
+    public static void writesStatic(String field) {
         staticsChanged |= initialisers <= 0;
+        Footprint.write(field);
     }
 
     /** Whoever reads a mutable object may go on to change it. */
-    public static void readsStatic(Object value) {
-        if (!staticsChanged && initialisers <= 0 && value != null) {
+    public static void readsStatic(Object value, String field) {
+        boolean isNews = Footprint.read(field);
+        if ((isNews || !staticsChanged && initialisers <= 0) && value != null) {
             Class<?> type = value.getClass();
-            staticsChanged = type.isArray() ? Array.getLength(value) > 0 : !IMMUTABLE.get(type);
+            if (type.isArray() ? Array.getLength(value) > 0 : !IMMUTABLE.get(type)) {
+                writesStatic(field);
+            }
         }
     }
 
     public static void usesFiles() {
-        filesUsed = true;
+        filesUsed |= !Agent.settings.usesSeccomp; // which would tell of every write
+        Footprint.read(Footprint.ANY_FILE);
     }
 
     public static void exit(int status) {

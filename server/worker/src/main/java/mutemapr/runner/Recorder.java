@@ -17,6 +17,14 @@ import mutemapr.Channel;
 
 /** Hears from a framework how the tests of one trial go, and holds each to its limits. */
 final class Recorder {
+    /** Ends a class. */
+    static final class Departure {
+        String left;
+        boolean hasEngine;
+        /** Only with coverage. */
+        Footprint footprint;
+    }
+
     /** Where one test of a class ran away, the next ones are likely to. */
     private static final int SHARE_AFTER_RUNAWAY = 10;
 
@@ -38,6 +46,8 @@ final class Recorder {
     /** What runs between the tests of a class counts for all that follow. */
     private final BitSet coveredBySetUp = new BitSet();
 
+    private Journal.Refusals refusedInSetUp;
+    private List<Object> settingsOfJvm;
     private Request.Group group;
     private long allowedMillis;
     private long allowedTicks;
@@ -78,14 +88,31 @@ final class Recorder {
         allowedTicks = entered.ticks;
         current = null;
         coveredBySetUp.clear();
+        refusedInSetUp = new Journal.Refusals();
+        if (request.probes > 0) {
+            Footprint.begin();
+            settingsOfJvm = Housekeeper.settings();
+        }
         if (request.isDetailed) {
             channel.send(Collections.singletonMap("entered", entered.entry));
         }
         restartLimits();
     }
 
-    synchronized void leave() {
+    synchronized void leave(boolean hasEngine) {
         noteOutsideOfTests();
+        Departure departure = new Departure();
+        departure.left = group.entry;
+        departure.hasEngine = hasEngine;
+        if (request.probes > 0) {
+            if (!settingsOfJvm.equals(Housekeeper.settings())) {
+                Footprint.write(Footprint.JVM);
+            }
+            departure.footprint = Footprint.end();
+        }
+        if (request.isDetailed) {
+            channel.send(departure);
+        }
     }
 
     /** That takes far longer than a test, and only the first test pays for it. */
@@ -95,6 +122,8 @@ final class Recorder {
     }
 
     synchronized void contextUsed() {
+        Footprint.read(Footprint.CONTEXT);
+        Footprint.write(Footprint.CONTEXT);
         if (current != null) {
             current.usesContext = true;
         }
@@ -143,6 +172,7 @@ final class Recorder {
             LockSupport.parkNanos(NANOS_TO_UNWIND);
         }
         if (Probe.ranAway() || watchdog.hasStruck()) {
+            outcome.wasStopped = !outcome.ranAway;
             outcome.ranAway = true;
             if (outcome.failure == null) { // the test swallowed it
                 outcome.fail(new Probe.Runaway(), request.isDetailed);
@@ -153,6 +183,7 @@ final class Recorder {
         boolean isCutShort = isLate();
         if (isCutShort) { // a failure, so that nobody takes the class to have run in full
             outcome.fail(new Probe.Runaway(), request.isDetailed);
+            outcome.wasStopped = true;
         }
         measure(outcome);
         failures += outcome.failure == null ? 0 : 1;
@@ -166,6 +197,7 @@ final class Recorder {
     }
 
     private void noteOutsideOfTests() {
+        refusedInSetUp.add(Journal.take());
         if (Outside.wasTried()) {
             entriesGoingOutside.add(group.entry);
         }
@@ -173,6 +205,10 @@ final class Recorder {
 
     private void measure(Outcome outcome) {
         outcome.goesOutside = Outside.wasTried() || entriesGoingOutside.contains(group.entry);
+        Journal.Refusals refused = Journal.take();
+        refused.add(refusedInSetUp);
+        outcome.refusedWrite = refused.write;
+        outcome.refusedNetwork = refused.network;
         outcome.steps = Probe.steps;
         outcome.ticks = Probe.ticks();
         outcome.millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);

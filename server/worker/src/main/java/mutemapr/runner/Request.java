@@ -14,8 +14,6 @@ final class Request {
     int probes;
     /** Whether to tell of each test as it starts and ends, with its message and its stack trace. */
     boolean isDetailed;
-    /** Whether tests may open sockets and start processes. */
-    boolean mayGoOutside;
     /** No optional group starts once the optional ones have taken this long. */
     long millisForOptional;
 

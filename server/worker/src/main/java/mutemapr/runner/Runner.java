@@ -1,6 +1,7 @@
 package mutemapr.runner;
 
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -37,7 +38,6 @@ public final class Runner {
         if (frameworks == null) {
             frameworks = Framework.available(request.selection);
         }
-        Outside.isOpen = request.mayGoOutside;
         Contexts.housekeeper = housekeeper;
         Contexts.mayBeReused = request.folders != null;
         Probe.lastSteps = new int[request.probes];
@@ -86,6 +86,7 @@ public final class Runner {
         report.coveredByInitialisers = Recorder.encoded(Recorder.bitsOf(Probe.coveredByInitialisers));
         report.entriesGoingOutside = recorder.entriesGoingOutside;
         report.needsNewJvm = recorder.ranOutOfMemory || !housekeeper.tidy();
+        Journal.take(); // what threads wrote after their test
         report.filesUsed = Probe.filesUsed;
         Probe.begin(Long.MAX_VALUE);
         return report;
@@ -94,17 +95,23 @@ public final class Runner {
     private void run(Request.Group group, Recorder recorder) {
         Thread.currentThread().setContextClassLoader(loader);
         recorder.enter(group);
+        boolean hasEngine = true;
         try {
             Class<?> entry = Class.forName(group.entry, false, loader);
-            for (Framework framework : frameworks) {
-                if (framework.run(entry, group.ids, recorder)) {
-                    break;
-                }
-            }
+            hasEngine = runOnAnyFramework(entry, group, recorder) || Modifier.isAbstract(entry.getModifiers());
         } catch (Throwable thrown) {
             recorder.failed(thrown instanceof InvocationTargetException ? thrown.getCause() : thrown);
             recorder.finished();
         }
-        recorder.leave();
+        recorder.leave(hasEngine);
+    }
+
+    private boolean runOnAnyFramework(Class<?> entry, Request.Group group, Recorder recorder) throws Exception {
+        for (Framework framework : frameworks) {
+            if (framework.run(entry, group.ids, recorder)) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -15,7 +15,7 @@ public final class StartWatcher implements ContextCustomizerFactory {
 
     @Override
     public ContextCustomizer createContextCustomizer(Class<?> test, List<ContextConfigurationAttributes> attributes) {
-        return CUSTOMIZER;
+        return Contexts.areWatched() ? CUSTOMIZER : null;
     }
 
     private static void starting(ConfigurableApplicationContext context, MergedContextConfiguration configuration) {

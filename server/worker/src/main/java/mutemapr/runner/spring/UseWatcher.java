@@ -13,6 +13,8 @@ public final class UseWatcher extends AbstractTestExecutionListener {
 
     @Override
     public void beforeTestMethod(TestContext test) {
-        SpringContext.usedBy(test).forEach(Contexts::using);
+        if (Contexts.areWatched()) {
+            SpringContext.usedBy(test).forEach(Contexts::using);
+        }
     }
 }
