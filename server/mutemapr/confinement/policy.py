@@ -26,6 +26,8 @@ SENDING = (syscalls.CONNECT, syscalls.SENDTO, syscalls.SENDMSG, syscalls.SENDMMS
 ATTACH_FOLDER = Path("/tmp")
 
 _ATTACH_SOCKET = re.compile(rf"{ATTACH_FOLDER}/\.java_pid\d+(\.tmp)?")
+# Each JVM that a test starts tries to write there, and does as well without.
+_JVM_COUNTERS = f"{ATTACH_FOLDER}/hsperfdata_"
 _OWN_PROCESS = re.compile(r"^(/proc/self|/proc/thread-self|/dev(?=/fd/))(?=/)")
 _AT_WORKING_FOLDER, _AT_NO_FOLLOW = 0xFFFFFF9C, 0x100
 _LONGEST_PATH, _LONGEST_ADDRESS = 4096, 128
@@ -60,7 +62,7 @@ class Policy:
                 real = _real(path, follows)
             if not self._is_writable(real):
                 os.lstat(f"{real.parent}/.")  # a missing folder is the error that tests expect
-                if _could_write(real):
+                if _could_write(real) and not str(real).startswith(_JVM_COUNTERS):
                     self._note("refused", real)
                 return errno.EACCES
             if not real.is_relative_to("/proc") and real not in DEVICES:

@@ -56,7 +56,7 @@ def protection() -> Protection:
         sandbox = Sandbox(Limits(folder / "scratch", (), Protection(False, True)), has_network=False)
         command, _ = sandbox.confined(["/bin/sh", "-c", ': > "$0"', folder / "outside"], {})
         subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
-        return Protection(landlock.is_available(), sandbox.has_refused)
+        return Protection(landlock.is_available(), sandbox.has_refused())
 
 
 @dataclass(frozen=True)
@@ -82,10 +82,13 @@ class Sandbox:
         else:
             self._link_allowed_folders()
 
-    @property
-    def has_refused(self) -> bool:
+    def has_refused(self, apart_from: Path | None = None) -> bool:
+        """Whether it has refused the network, or a write outside that folder."""
+        events = (each.partition(" ") for each in os.fsdecode(self.journal.read_bytes()).split("\0"))
         return any(
-            event.startswith((b"refused", b"network")) for event in self.journal.read_bytes().split(b"\0")
+            kind == "network"
+            or (kind == "refused" and not (apart_from and Path(file).is_relative_to(apart_from)))
+            for kind, _, file in events
         )
 
     def confined(

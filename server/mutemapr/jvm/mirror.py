@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import stat
+from collections.abc import Collection, Set
 from itertools import islice
 from pathlib import Path
 
@@ -20,6 +21,10 @@ _BYTES_FOR_AN_ENTRY = 50_000  # many small files take as long as one large one
 # Tests and builds may read ../shared or ../../pom.xml.
 _LEVELS_AROUND = 2
 _MOST_NEIGHBOURS = 200
+
+# The paths in a folder that may differ, each as its parts.
+_Scope = Set[tuple[str, ...]]
+_ALL: _Scope = {()}
 
 
 class Mirror:
@@ -64,11 +69,17 @@ class Mirror:
         copy.write_bytes(data)
         return True
 
-    def refresh(self) -> None:
-        """Makes the copy equal to the origin again."""
+    def refresh(self, written: Collection[Path] | None = None) -> None:
+        """Makes the copy equal to the origin again. Where the `written` paths are known, only those."""
+        own = [self._top] if written is None else [each for each in written if each.is_relative_to(self._top)]
         try:
-            self._refresh_around()
-            self._refresh_folder(self.origin, self.folder)
+            if all(self.folder in each.parents for each in own):
+                self._refresh_folder(
+                    self.origin, self.folder, {e.relative_to(self.folder).parts for e in own}
+                )
+            else:
+                self._refresh_around()
+                self._refresh_folder(self.origin, self.folder, _ALL)
         except OSError as error:
             raise UserError(
                 f"Cannot copy the project to {self.folder}: {error}. Name another place with TMPDIR."
@@ -88,19 +99,24 @@ class Mirror:
             for stray in present.values():
                 remove(Path(stray))
 
-    def _refresh_folder(self, origin: Path, copy: Path) -> None:
+    def _refresh_folder(self, origin: Path, copy: Path, scope: _Scope) -> None:
         present = _real_folder(copy)
         for entry in os.scandir(origin):
             is_left_out = entry.name in _LEFT_OUT or (entry.name in _LINKED and not self._may_link)
-            if not (is_left_out or entry.name.startswith(SCRATCH_PREFIX)):
+            inner = _ALL if () in scope else {parts[1:] for parts in scope if parts[0] == entry.name}
+            if not inner:
+                present.pop(entry.name, None)
+            elif not (is_left_out or entry.name.startswith(SCRATCH_PREFIX)):
                 # What cannot be read, or is gone by now, is missing for the tests too.
                 with contextlib.suppress(PermissionError, FileNotFoundError):
-                    self._refresh_entry(entry, present.get(entry.name), copy / entry.name)
+                    self._refresh_entry(entry, present.get(entry.name), copy / entry.name, inner)
                     present.pop(entry.name, None)
         for stray in present.values():
             remove(Path(stray))
 
-    def _refresh_entry(self, entry: os.DirEntry[str], old: os.DirEntry[str] | None, target: Path) -> None:
+    def _refresh_entry(
+        self, entry: os.DirEntry[str], old: os.DirEntry[str] | None, target: Path, scope: _Scope
+    ) -> None:
         original = Path(entry)
         if entry.is_symlink():
             original = Path(os.path.realpath(entry))
@@ -112,7 +128,7 @@ class Mirror:
         if entry.is_symlink():
             self._copies[original] = target
         if entry.is_dir():
-            self._refresh_folder(original, target)
+            self._refresh_folder(original, target, scope)
         elif not (old and _stamp(old.stat(follow_symlinks=False)) == _stamp(entry.stat())):
             remove(target)
             shutil.copy2(entry, target)

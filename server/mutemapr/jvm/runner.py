@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
 
+import numpy as np
+
 from mutemapr.confinement.sandbox import Limits, Sandbox
 from mutemapr.errors import UserError
 from mutemapr.jvm.command import runner_command
@@ -163,6 +165,13 @@ class Runner:
         entry = self._module.name, reply["left"]
         if not reply["hasEngine"]:
             survey.without_engine.add(entry)
+        if (
+            covered := probes_of(reply.get("covered", ""))
+        ).size:  # a clean-up counts for all, as a set-up does
+            survey.outcomes = [
+                replace(each, covered=np.union1d(each.covered, covered)) if each.test[:2] == entry else each
+                for each in survey.outcomes
+            ]
         if seen := reply.get("footprint"):
             footprint = Footprint(
                 frozenset(self._named(seen["reads"])), frozenset(self._named(seen["writes"]))
@@ -208,11 +217,12 @@ class Runner:
         """Whether the worker has left the rest of its trials undone."""
         if report["needsNewJvm"]:
             self.close()
-        if report["filesUsed"]:
+        written = [Path(each) for each in report["filesWritten"]]
+        if report["filesUsed"] or written:
             if not Path(self._mirror.relocated(str(self._module.launch.working_folder))).is_dir():
                 self.close()
-            self._mirror.refresh()
-        return bool(report["needsNewJvm"] or report["filesUsed"])
+            self._mirror.refresh(None if report["filesUsed"] or report["needsNewJvm"] else written)
+        return bool(report["needsNewJvm"] or report["filesUsed"] or written)
 
     def _cannot_start(self, error: WorkerLostError) -> UserError:
         return UserError(

@@ -132,13 +132,16 @@ public final class MavenProbe implements MojoExecutionListener {
 
     /** The module's executions that run tests, as its POM has them. Those after this phase never get here. */
     private static List<Object> otherRuns(MojoExecutionEvent event) {
-        ExpressionEvaluator evaluator = new PluginParameterExpressionEvaluator(event.getSession(), event.getExecution());
+        ExpressionEvaluator evaluator =
+                new PluginParameterExpressionEvaluator(event.getSession(), event.getExecution());
         List<Object> runs = new ArrayList<>();
         for (Plugin plugin : event.getProject().getBuildPlugins()) {
             for (PluginExecution execution : plugin.getExecutions()) {
                 List<String> goals = execution.getGoals();
-                if ((goals.contains("test") || goals.contains("integration-test")) && !"none".equals(execution.getPhase())) {
-                    Object configuration = execution.getConfiguration() == null ? plugin.getConfiguration() : execution.getConfiguration();
+                if ((goals.contains("test") || goals.contains("integration-test"))
+                        && !"none".equals(execution.getPhase())) {
+                    Object configuration =
+                            execution.getConfiguration() == null ? plugin.getConfiguration() : execution.getConfiguration();
                     Map<String, Object> run = new LinkedHashMap<>();
                     run.put("plugin", plugin.getArtifactId());
                     run.put("id", execution.getId());

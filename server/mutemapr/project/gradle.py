@@ -1,5 +1,6 @@
 """Asks Gradle about a project, through describe.gradle."""
 
+import contextlib
 import json
 import os
 import re
@@ -30,6 +31,8 @@ _OPTIONS = (
 )
 _BUILD_LOGIC = (*GRADLE_SCRIPTS, "gradle.properties", "gradle.lockfile", "gradle", "buildSrc", "build-logic")
 _USER_SETTINGS = ("gradle.properties", "init.d", "init.gradle", "init.gradle.kts")
+# Caches that take Gradle far longer to fill than us to copy.
+_COMPILED_SCRIPTS = ("generated-gradle-jars", "groovy-dsl", "kotlin-dsl")
 
 _Facts = Mapping[str, Any]
 # The output folders that each module's jar is made of.
@@ -48,8 +51,10 @@ def test_command(project: Project, _runner: Runner, folder: Path, is_offline: bo
     assert project.installation
     real, own = project.installation.repository, folder / "gradle"
     own.mkdir()
-    for name in _USER_SETTINGS:
-        if (real / name).exists():
+    launchers = project.installation.home.glob("lib/gradle-launcher-*.jar")
+    versions = [each.stem.removeprefix("gradle-launcher-") for each in launchers]
+    for name in (*_USER_SETTINGS, *(f"caches/{v}/{each}" for v in versions for each in _COMPILED_SCRIPTS)):
+        with contextlib.suppress(FileNotFoundError):
             (shutil.copytree if (real / name).is_dir() else shutil.copy)(real / name, own / name)
     jdks = ",".join(str(file.parent.parent) for file in sorted(real.glob("jdks/**/bin/javac*")))
     options = [

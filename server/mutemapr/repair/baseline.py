@@ -18,10 +18,12 @@ class Baseline:
     limit_millis: int
     # Whether candidates may meet the tests that open sockets or start processes.
     allows_external: bool
-    # These three are replaced, never changed, since other threads read them. Tests are in the build's order.
+    # These four are replaced, never changed, since other threads read them. Tests are in the build's order.
     outcomes: dict[Test, Outcome] = field(default_factory=dict)
     covered_by_initialisers: set[int] = field(default_factory=set)
     footprints: dict[Entry, Footprint] = field(default_factory=dict)
+    # Classes that ran no test, as after an assumption in their set-up. With a patch they may.
+    dormant: set[Entry] = field(default_factory=set)
     # The failures to fix.
     targets: dict[Test, Outcome] = field(default_factory=dict)
     # For a target that fails only after other tests, those. Empty if we found none that make it fail.
@@ -69,6 +71,7 @@ class Baseline:
         ordered = sorted(survey.outcomes, key=lambda each: places[each.test[:2]])
         self.outcomes = _without_repeats(merged(ordered)) | self._corrections
         self.covered_by_initialisers, self.footprints = survey.covered_by_initialisers, survey.footprints
+        self.dormant = survey.entries - survey.without_engine - classes_of(survey.outcomes)
 
     def correct(self, outcome: Outcome) -> None:
         self._corrections[outcome.test] = outcome

@@ -69,7 +69,9 @@ def run_build(
         problem = None if tests else "It wrote no test report."
         if not (outcome.succeeded or _TESTS_FAILED.search(outcome.output)):
             problem = cause_of(outcome.output)
-        return BuildRun(name, tests, problem, sandbox.has_refused)
+        assert project.installation
+        # Gradle opens even its read-only cache for writing at first.
+        return BuildRun(name, tests, problem, sandbox.has_refused(project.installation.repository.resolve()))
     finally:
         remove(sandbox.folder)
         mirror.refresh()

@@ -1,7 +1,7 @@
 """What the failing tests tell of a statement, beyond having run it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax import member_of, name_of
-from mutemapr.jvm.outcome import Outcome
+from mutemapr.jvm.outcome import Outcome, Test
 from mutemapr.repair.awaited import awaited_exception
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.place import Place
@@ -74,12 +74,15 @@ class Clues:
         return {statement: frames[line] for line in rising for statement in snapshot.statements_on(line)}
 
 
-def recency(failing: Sequence[Outcome], probe_count: int) -> NDArray[np.float64]:
-    """A factor for each probe. What ran only early in a test has mostly passed its assertions."""
+def recency(failing: Sequence[Outcome], pass_alone: Container[Test], probe_count: int) -> NDArray[np.float64]:
+    """A factor for each probe. What ran only early in a test has mostly passed its assertions.
+
+    For a test that passes alone it is the other way round: its set-up has failed to give it a clean start.
+    """
     factors = np.full(probe_count, _RAN_LONG_BEFORE)
     for test in failing:
         probes, steps = test.last_steps.T
         # Lines of the test that ran no main code do not count.
-        age = np.unique(-steps, return_inverse=True)[1]
+        age = np.unique(steps if test.test in pass_alone else -steps, return_inverse=True)[1]
         factors[probes] += (1 - _RAN_LONG_BEFORE) / (1 + age) ** 2 / len(failing)
     return factors

@@ -79,7 +79,7 @@ class Locator:
         scores = ochiai(failing.counts(count), self._passing + green.counts(count), len(failing.tests))
         probes = [file.probes().start - 1 + line for file, line in self._only_at]
         scores[probes] = np.maximum(scores[probes], 0.01)  # the user knows best, even of a line never run
-        weights = scores**2 * recency(failing.tests, count)
+        weights = scores**2 * recency(failing.tests, self._baseline.company, count)
         probes = probes or np.argsort(-weights, kind="stable")[:_MOST_LINES].tolist()
         lines = [
             _Line(*self._program.place_of(p), scores.item(p), weights.item(p)) for p in probes if scores[p]

@@ -1,5 +1,6 @@
 """Runs the failures again on the unchanged code, to tell which are real and what makes them fail."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -24,6 +25,7 @@ _FRESH_RERUNS = 3
 _SECONDS_FOR_RERUNS = 3
 _SECONDS_FOR_SHRINKING = 10
 _MILLIS_OF_QUICK_TESTS = 1000
+_ORDINARY_FAILURE = re.compile(r"java\.(lang|util)\.\w+Exception|.*(Assertion|Comparison)\w*")
 
 _Run = dict[Test, Outcome]
 
@@ -32,7 +34,7 @@ def choose_targets(baseline: Baseline, patterns: Sequence[str], crew: Crew) -> N
     named = targeted(patterns, list(baseline.outcomes.values()))
     # One that never ends counts as failing if it loops in the project's code, or if the user says so.
     baseline.hanging |= {t.test for t in named if t.was_stopped and (patterns or t.ticks > _TICKS_OF_A_LOOP)}
-    named = list(filter(baseline.is_usable, named))
+    named = [each for each in named if baseline.is_usable(replace(each, refused_write=None))]
     tests = [each for each in named if each.failure]
     if patterns and not tests and sum(each.millis for each in named) < _MILLIS_OF_QUICK_TESTS:
         # Whoever asks for a repair of these has seen them fail.
@@ -61,9 +63,8 @@ class _Reruns:
                 baseline.flaky[first.test] = first
             elif first.passed:
                 continue
-            elif refused := next(filter(needs_to_write, again), None):
-                # A refusal in a static initialiser shows only in the first test that needs the class.
-                baseline.correct(replace(first, refused_write=refused.refused_write))
+            elif file := _needed_file([first, *again]):
+                baseline.correct(replace(first, refused_write=file))
             elif any(each.refused_network and each.failure not in (None, first.failure) for each in again):
                 baseline.correct(replace(first, goes_outside=True))
             elif any(results):
@@ -82,6 +83,8 @@ class _Reruns:
         # In a fresh class loader it also runs the initialisers that earlier tests ran before.
         covered = np.unique(np.concatenate([each.covered for each in (first, *again, *company)]))
         timed = again[0] if again and again[0].failure == first.failure else first
+        if first.refused_write:
+            self._baseline.correct(replace(first, refused_write=None))
         self._baseline.targets[first.test] = replace(timed, covered=covered)
 
     def _passing_without_probes(self, failing: Sequence[Outcome]) -> _Run:
@@ -154,6 +157,18 @@ class _Reruns:
         groups = [Group(name, None, baseline.limit_millis) for name in names[: names.index(last) + 1]]
         with self._station.fresh_runner(baseline.build, self._module, "plain", is_first_run=True) as runner:
             return merged(runner.survey(groups).outcomes)
+
+
+def _needed_file(runs: Sequence[Outcome]) -> str | None:
+    """A refused write that may be why a test fails.
+
+    A library tries only once to open its log, so an ordinary failure that recurs with no refusal is real.
+    """
+    refused, last = next(filter(needs_to_write, runs), None), runs[-1]
+    if refused is None:
+        return None
+    is_same = not last.refused_write and (last.failure, last.message) == (refused.failure, refused.message)
+    return None if is_same and _ORDINARY_FAILURE.fullmatch(last.failure or "") else refused.refused_write
 
 
 def _repeated(run: Callable[[], _Run], times: int) -> Iterator[_Run]:

@@ -9,7 +9,7 @@ from mutemapr.jvm.mirror import remove
 from mutemapr.jvm.outcome import Entry, Outcome
 from mutemapr.repair.baseline import classes_of, groups_of
 from mutemapr.repair.candidate import Candidate
-from mutemapr.repair.coverage import reach_of
+from mutemapr.repair.coverage import Coverage, reach_of
 from mutemapr.repair.crew import Station
 from mutemapr.repair.judge import Judge
 from mutemapr.repair.layers import changed_fields, compile_alone
@@ -26,7 +26,7 @@ class Selection:
 
     @property
     def everything(self) -> set[Entry]:
-        return classes_of(self._baseline.usable)
+        return classes_of(self._baseline.usable) | self._baseline.dormant
 
     def is_quick(self, classes: set[Entry]) -> bool:
         tests = (each for each in self._baseline.passing if each.test[:2] in classes)
@@ -68,6 +68,7 @@ class Selection:
             direct = classes_of(tests := self._running(reach))
         sources = Footprint(writes=frozenset(f"{FILE}{file.path}" for file in candidate.splices))
         direct |= {e for e in everything if e not in baseline.footprints or self._reads(e, sources)}
+        direct |= baseline.dormant
         key = candidate.key, len(tests)
         if key not in self._footprints:
             self._footprints[key] = self._footprint_with(candidate, tests, station)
@@ -77,7 +78,10 @@ class Selection:
         return not files.writes.isdisjoint(self._baseline.footprints[entry].reads)
 
     def _running(self, reach: tuple[range, ...]) -> list[Outcome]:
-        return [*self._judge.passing.through(reach), *self._judge.failing.through(reach)]
+        skipped = Coverage([each for each in self._baseline.usable if each.skipped])
+        return [
+            t for each in (self._judge.passing, self._judge.failing, skipped) for t in each.through(reach)
+        ]
 
     def _closure(
         self, start: set[Entry], footprint: Footprint, joins: Callable[[Footprint, Footprint], bool]

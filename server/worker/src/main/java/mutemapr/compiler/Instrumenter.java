@@ -91,7 +91,8 @@ final class Instrumenter {
                 code.insertBefore(each, call("tick", "()V"));
             } else if (each instanceof MethodInsnNode) {
                 watchCall(code, (MethodInsnNode) each);
-            } else if (each instanceof FieldInsnNode && !(isInitialiser && ((FieldInsnNode) each).owner.equals(owner))) {
+            } else if (each instanceof FieldInsnNode
+                    && !(isInitialiser && ((FieldInsnNode) each).owner.equals(owner))) {
                 watchField(code, (FieldInsnNode) each);
             } else if (each.getOpcode() == RETURN && isInitialiser) {
                 code.insertBefore(each, call("leaveInitialiser", "()V"));

@@ -67,7 +67,6 @@ public final class Agent implements ClassFileTransformer {
 
     private static final List<Hook> HOOKS = new ArrayList<>();
     private static final ThreadLocal<Boolean> IS_IN_GUARD = new ThreadLocal<>();
-    private static final int STACK_OF_CALL = 10;
 
     static Settings settings;
 
@@ -111,14 +110,14 @@ public final class Agent implements ClassFileTransformer {
         ClassNode node = ClassFiles.read(bytes, 0);
         for (int number = 0; number < HOOKS.size(); number++) {
             Hook hook = HOOKS.get(number);
-            for (MethodNode method : hook.classes.matcher(name).matches() ? node.methods : new ArrayList<MethodNode>()) {
-                if (hook.methods.matcher(method.name).matches() && method.instructions.size() > 0) {
+            boolean isOfClass = hook.classes.matcher(name).matches();
+            for (MethodNode method : node.methods) {
+                if (isOfClass && hook.methods.matcher(method.name).matches() && method.instructions.size() > 0) {
                     method.instructions.insert(callOfGuard(number, name, method).instructions);
-                    method.maxStack = Math.max(method.maxStack, STACK_OF_CALL);
                 }
             }
         }
-        ClassWriter writer = new ClassWriter(0);
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         node.accept(writer);
         return writer.toByteArray();
     }
@@ -175,7 +174,8 @@ public final class Agent implements ClassFileTransformer {
         }
         code.loadThis();
         if (owner.contains("AttributeView")) {
-            code.visitFieldInsn(GETFIELD, owner, "file", "Lsun/nio/fs/" + (owner.contains("Windows") ? "Windows" : "Unix") + "Path;");
+            String system = owner.contains("Windows") ? "Windows" : "Unix";
+            code.visitFieldInsn(GETFIELD, owner, "file", "Lsun/nio/fs/" + system + "Path;");
         } else if (owner.endsWith("SecureDirectoryStream")) {
             String stream = "sun/nio/fs/UnixDirectoryStream";
             code.visitFieldInsn(GETFIELD, owner, "ds", "L" + stream + ";");

@@ -33,8 +33,14 @@ final class FileGuard {
         Agent.settings.allowed.forEach(folder -> WRITABLE.add(Paths.get(folder)));
         Footprint.reading(Agent.settings.journal); // a guard must not be the first to load a class
         Agent.hook("java/io/FileInputStream", "open", (method, stream, given) -> Footprint.reading(given[0]));
-        Agent.hook("java/io/RandomAccessFile", "open", (method, file, given) -> opening(given[0], ((Integer) given[1] & READ_WRITE) != 0));
-        Agent.hook(PROVIDERS, "new(Byte|File|AsynchronousFile)Channel", (method, provider, given) -> opening(given[0], writes(given[1])));
+        Agent.hook(
+                "java/io/RandomAccessFile",
+                "open",
+                (method, file, given) -> opening(given[0], ((Integer) given[1] & READ_WRITE) != 0));
+        Agent.hook(
+                PROVIDERS,
+                "new(Byte|File|AsynchronousFile)Channel",
+                (method, provider, given) -> opening(given[0], writes(given[1])));
         Agent.hook(PROVIDERS, "copy", (method, provider, given) -> Footprint.reading(given[0]));
         if (!Agent.settings.usesSeccomp) {
             installForWrites();
@@ -45,9 +51,15 @@ final class FileGuard {
         Agent.hook("java/io/FileOutputStream", "open", (method, stream, given) -> writing(given[0], true));
         Agent.hook("java/io/File", "delete|deleteOnExit", (method, file, given) -> removing(file));
         Agent.hook("java/io/File", "mkdir|createNewFile", (method, file, given) -> creating(file));
-        Agent.hook("java/io/File", "set(LastModified|ReadOnly|Writable|Readable|Executable)", (method, file, given) -> writing(file, true));
+        Agent.hook(
+                "java/io/File",
+                "set(LastModified|ReadOnly|Writable|Readable|Executable)",
+                (method, file, given) -> writing(file, true));
         Agent.hook("java/io/File", "renameTo", (method, file, given) -> moving(file, given[0]));
-        Agent.hook("java/io/File", "createTempFile", (method, none, given) -> writing(given.length > 2 ? given[2] : null, true));
+        Agent.hook(
+                "java/io/File",
+                "createTempFile",
+                (method, none, given) -> writing(given.length > 2 ? given[2] : null, true));
         Agent.hook(PROVIDERS, "implDelete", (method, provider, given) -> removing(given[0]));
         Agent.hook(PROVIDERS, "createDirectory|createSymbolicLink", (method, provider, given) -> creating(given[0]));
         Agent.hook(PROVIDERS, "move|createLink", (method, provider, given) -> moving(given[0], given[1]));
@@ -56,8 +68,14 @@ final class FileGuard {
                 "sun/nio/fs/(Unix|Linux|Bsd|Windows)(FileAttributeViews\\$\\w+|(UserDefined|Dos|Acl)FileAttributeView)",
                 "set(Times|Mode|Owners?|Acl)|updateDosAttribute|updateAttributes|write|delete",
                 (method, file, given) -> writing(file, true));
-        Agent.hook(OPEN_FOLDERS, "delete(File|Directory)|move", (method, folder, given) -> removing(((Path) folder).resolve((Path) given[0])));
-        Agent.hook(OPEN_FOLDERS, "newByteChannel", (method, folder, given) -> opening(((Path) folder).resolve((Path) given[0]), writes(given[1])));
+        Agent.hook(
+                OPEN_FOLDERS,
+                "delete(File|Directory)|move",
+                (method, folder, given) -> removing(((Path) folder).resolve((Path) given[0])));
+        Agent.hook(
+                OPEN_FOLDERS,
+                "newByteChannel",
+                (method, folder, given) -> opening(((Path) folder).resolve((Path) given[0]), writes(given[1])));
     }
 
     private static boolean writes(Object options) {
@@ -80,7 +98,8 @@ final class FileGuard {
 
     private static void removing(Object file) {
         File entry = new File(file.toString());
-        if (entry.exists() || entry.getAbsoluteFile().getParentFile().exists() && Files.isSymbolicLink(entry.toPath())) {
+        boolean hasFolder = entry.getAbsoluteFile().getParentFile().exists();
+        if (entry.exists() || hasFolder && Files.isSymbolicLink(entry.toPath())) {
             writing(file, false);
         }
     }

@@ -7,6 +7,8 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.Set;
 
 /** What tests wrote and what they were refused, as the supervisor or our own guards saw it. */
 final class Journal {
@@ -25,11 +27,14 @@ final class Journal {
 
     private static InputStream events;
     private static Refusals refusals = new Refusals();
+    private static Set<String> written = new HashSet<>();
 
     private Journal() {}
 
     static synchronized void noteWrite(String file) {
-        Probe.filesUsed |= !file.startsWith(Agent.settings.folder);
+        if (!file.startsWith(Agent.settings.folder)) {
+            written.add(file);
+        }
         Footprint.wrote(file);
     }
 
@@ -52,14 +57,21 @@ final class Journal {
         return taken;
     }
 
+    /** The files outside the JVM's own home and temporary folder, since the last time. */
+    static synchronized Set<String> takeWritten() {
+        Set<String> taken = written;
+        written = new HashSet<>();
+        return taken;
+    }
+
     private static void readEvents() throws IOException {
         events = events == null ? new FileInputStream(Agent.settings.journal) : events;
-        ByteArrayOutputStream written = new ByteArrayOutputStream();
+        ByteArrayOutputStream news = new ByteArrayOutputStream();
         for (int size = events.available(); size > 0; size = events.available()) {
             byte[] bytes = new byte[size];
-            written.write(bytes, 0, events.read(bytes));
+            news.write(bytes, 0, events.read(bytes));
         }
-        for (String event : new String(written.toByteArray(), UTF_8).split("\0")) {
+        for (String event : new String(news.toByteArray(), UTF_8).split("\0")) {
             String file = event.substring(event.indexOf(' ') + 1);
             if (event.startsWith("wrote ")) {
                 noteWrite(file);

@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 /** Notices sockets and processes. In a sandbox without network it refuses them, and name lookups too. */
 final class Outside {
     /** Mockito starts a process to attach to its own JVM, and Windows builds a selector from two sockets. */
-    private static final Pattern STAYS_INSIDE = Pattern.compile("net\\.bytebuddy\\.agent\\..*|sun\\.nio\\.ch\\.PipeImpl.*");
+    private static final Pattern STAYS_INSIDE =
+            Pattern.compile("net\\.bytebuddy\\.agent\\..*|sun\\.nio\\.ch\\.PipeImpl.*");
 
     private static final Pattern JDK_OR_OURS = Pattern.compile("(java|jdk|sun|mutemapr)\\..*");
     private static final Pattern BUILD_TOOLS =
@@ -21,7 +22,8 @@ final class Outside {
     static void install() {
         // Writing counts too, since a test may use a connection that an earlier one opened.
         Agent.hook(
-                "java/lang/ProcessBuilder|java/net/(InetAddress|(Datagram|Multicast)?Socket|(Socket\\$)?SocketOutputStream)"
+                "java/lang/ProcessBuilder"
+                        + "|java/net/(InetAddress|(Datagram|Multicast)?Socket|(Socket\\$)?SocketOutputStream)"
                         + "|sun/nio/ch/(AsynchronousSocket|Datagram|Socket)ChannelImpl",
                 "start|connect|send|blockingSend|write|isReachable",
                 (method, subject, arguments) -> guard());
@@ -53,7 +55,8 @@ final class Outside {
     }
 
     private static void guardLookup(Object name) throws UnknownHostException {
-        boolean isOwn = "localhost".equals(name) || stack().anyMatch(each -> each.getMethodName().equals("getLocalHost"));
+        boolean isOwn =
+                "localhost".equals(name) || stack().anyMatch(each -> each.getMethodName().equals("getLocalHost"));
         if (!isOwn && !staysInside()) {
             Journal.noteNetwork();
             throw new UnknownHostException("MuTemAPR lets no candidate look up a name");

@@ -27,7 +27,7 @@ public final class Probe {
     /** Whether static fields may now differ from those of freshly loaded classes. */
     static boolean staticsChanged;
 
-    /** Whether the copy of the project may have changed. */
+    /** Whether the copy of the project may have changed unseen. */
     static boolean filesUsed;
 
     private static int initialisers;

@@ -23,6 +23,8 @@ final class Recorder {
         boolean hasEngine;
         /** Only with coverage. */
         Footprint footprint;
+        /** After its last test. */
+        String covered;
     }
 
     /** Where one test of a class ran away, the next ones are likely to. */
@@ -109,6 +111,7 @@ final class Recorder {
                 Footprint.write(Footprint.JVM);
             }
             departure.footprint = Footprint.end();
+            departure.covered = encoded(takeCoverage());
         }
         if (request.isDetailed) {
             channel.send(departure);

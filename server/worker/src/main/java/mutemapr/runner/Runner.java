@@ -14,9 +14,10 @@ public final class Runner {
         List<Outcome> outcomes;
         String coveredByInitialisers;
         Set<String> entriesGoingOutside;
-        /** With either of these the remaining trials are not run, since the controller has to clean up. */
-        boolean filesUsed;
+        /** With any of these the remaining trials are not run, since the controller has to clean up. */
+        Set<String> filesWritten;
 
+        boolean filesUsed;
         boolean needsNewJvm;
     }
 
@@ -48,7 +49,7 @@ public final class Runner {
             Arrays.fill(Probe.covered, false); // closing a context runs the project's code
             Report report = run(request, trial);
             channel.send(report);
-            if (report.filesUsed || report.needsNewJvm) {
+            if (!report.filesWritten.isEmpty() || report.filesUsed || report.needsNewJvm) {
                 return;
             }
         }
@@ -87,6 +88,7 @@ public final class Runner {
         report.entriesGoingOutside = recorder.entriesGoingOutside;
         report.needsNewJvm = recorder.ranOutOfMemory || !housekeeper.tidy();
         Journal.take(); // what threads wrote after their test
+        report.filesWritten = Journal.takeWritten();
         report.filesUsed = Probe.filesUsed;
         Probe.begin(Long.MAX_VALUE);
         return report;
