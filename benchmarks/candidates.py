@@ -15,11 +15,13 @@ import subprocess
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
 import psutil
 
+from mutemapr.confinement.sandbox import Protection
 from mutemapr.jvm.mirror import Mirror
 from mutemapr.jvm.outcome import NO_TICK_LIMIT, Outcome, Trial
 from mutemapr.jvm.runner import Conditions, Runner
@@ -58,7 +60,7 @@ class PlainJudge:
         (self._module,) = baseline.build.program.project.modules
         self._classpath = baseline.build.launch_classpath(self._module, "plain")
         scratch, root = crew.spare.scratch, baseline.build.program.project.root
-        self._idle_mirrors = [Mirror(root, scratch.new_folder("copy") / root.name) for _ in range(crew.size)]
+        self._idle_mirrors = [Mirror(root, scratch.new_folder("copy")) for _ in range(crew.size)]
         for mirror in self._idle_mirrors:
             mirror.refresh()
 
@@ -67,7 +69,8 @@ class PlainJudge:
         if not self._compiles(candidate, folder):
             return "uncompilable"
         mirror = self._idle_mirrors.pop()
-        conditions = Conditions(self._crew.jdk, self._crew.door, Event())
+        limits = replace(self._crew.spare.conditions.limits, protection=Protection(False, False))
+        conditions = Conditions(self._crew.jdk, limits, self._crew.door, Event())
         runner = Runner(conditions, self._module, [folder, *self._classpath], mirror, MEGABYTES)
         try:
             stages = list(self._baseline.targets.values()), self._baseline.passing

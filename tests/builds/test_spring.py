@@ -43,9 +43,9 @@ def test_start_up_and_other_threads_count_for_each_test(case, folder):
     assert not any(each.goes_outside for each in outcomes.values())
 
 
-def test_candidates_share_a_context_until_one_changes_its_state(case, folder, session, tmp_path):
+def test_candidates_share_a_context_until_one_changes_its_state(case, folder, session):
     billing = case.suite.baseline.build.program.files[folder / BILLING]
-    log = tmp_path / "beans"
+    log = session.crew.spare.scratch.folder / "beans"
     note = (
         f'try (var log = new java.io.FileWriter("{log.as_posix()}", true)) {{ log.write(hashCode() + " "); }}'
     )

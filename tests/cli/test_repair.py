@@ -12,6 +12,7 @@ import time
 import psutil
 import pytest
 
+from mutemapr.confinement.sandbox import protection
 from tests.repair.projects import MAIN, junit, write
 
 AGE = """\
@@ -102,6 +103,24 @@ def test_a_signal_prints_what_was_found_and_applies_nothing(folder, ending):
         result = json.loads(process.communicate()[0])
     assert (result["status"], result["applied"], result["fixes"][0]["verified"]) == ("repaired", False, True)
     assert (folder / FILE).read_text() == AGE
+
+
+def test_nothing_is_applied_once_a_test_has_changed(folder):
+    with start(folder, "--apply", "--top", "1") as process:
+        wait_for(process, "Searching")
+        write(folder, AgeTest=TEST.replace("isAdult(18)", "isAdult(20)") % "")
+        err = process.communicate()[1]
+    assert (process.returncode, (folder / FILE).read_text()) == (2, AGE)
+    assert "AgeTest.java has changed since it was read" in err
+
+
+def test_a_cache_that_cannot_be_written_is_done_without_and_doctor_tells(folder, monkeypatch):
+    doctor = [sys.executable, "-m", "mutemapr", "doctor", folder, "--classpath", junit()]
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / FILE))
+    assert json.loads(run(folder, "--json", "--top", "1")[1])["status"] == "repaired"
+    done = subprocess.run(doctor, capture_output=True, text=True)
+    assert (done.returncode, "cannot be written" in done.stdout) == (2, True)
+    assert f"Safety  {protection()}" in done.stdout
 
 
 def test_sigterm_during_the_first_run_is_an_error_in_json_and_sarif(folder):

@@ -63,6 +63,32 @@ def test_from_the_light_bulb_to_a_repair_and_back(tmp_path, shop):
         expect(page.locator(".tab.dirty")).to_have_count(0)
 
 
+def test_a_flaky_test_is_called_so_and_an_outdated_fix_is_refused(tmp_path, shop):
+    tests = shop / "src/test/java/shop"
+    (tests / "CoinTest.java").write_text("""package shop;
+        class CoinTest { @org.junit.jupiter.api.Test void everyOtherRun() throws Exception {
+            var mark = new java.io.File(System.getProperty("java.io.tmpdir"), "mark");
+            org.junit.jupiter.api.Assertions.assertFalse(!mark.delete() && mark.createNewFile());
+        } }""")
+    with vscode(tmp_path / "home", shop, WITH_SERVER) as window:
+        window.open("CoinTest.java")
+        window.wait_until_ready()
+        lens = window.page.locator(".codelens-decoration a", has_text="Repair until these tests pass")
+        lens.click()
+        expect(window.notification("Flaky, so set aside: CoinTest#everyOtherRun")).to_be_visible()
+        expect(window.notification("already pass")).to_have_count(0)
+
+        window.open("CartTest.java")
+        lens.click()
+        best = window.list.locator(".monaco-list-row").first
+        expect(best).to_contain_text("Still failing: ShippingTest#heavyParcelPaysForExtraWeight")
+        window.first_changed_line()
+        (tests / "CartTest.java").write_text((tests / "CartTest.java").read_text() + "// changed\n")
+        window.page.keyboard.press("Enter")
+        expect(window.notification("CartTest.java has changed since this fix was tested")).to_be_visible()
+        expect(window.page.locator(".tab.dirty")).to_have_count(0)
+
+
 def test_an_untrusted_workspace_gets_quick_fixes_and_runs_nothing(tmp_path, shop):
     trace = tmp_path / "ran"
     for script in (shop / "server", shop / "mvnw"):

@@ -30,7 +30,8 @@ class Editor:
         self.texts = {}
         self.diagnostics = {}
         self.notifications = []
-        # The titles of the progress bars that have ended.
+        # The titles of the progress bars that have begun, and of those that have ended.
+        self.begun = []
         self.finished = []
         self._titles = {}
         self._versions = {}
@@ -60,7 +61,7 @@ class Editor:
             rootUri=None,
             workspaceFolders=[{"uri": folder.as_uri(), "name": folder.name} for folder in folders],
             capabilities={} if minimal else capabilities,
-            initializationOptions={"trusted": trusted},
+            initializationOptions=None if trusted is None else {"trusted": trusted},
         )["capabilities"]
         self.notify("initialized")
 
@@ -248,6 +249,7 @@ class Editor:
                 self.diagnostics[params["uri"]] = params["diagnostics"]
             elif method == "$/progress" and params["value"]["kind"] == "begin":
                 self._titles[params["token"]] = params["value"]["title"]
+                self.begun.append(params["value"]["title"])
             elif method == "$/progress" and params["value"]["kind"] == "end":
                 self.finished.append(self._titles.pop(params["token"]))
 

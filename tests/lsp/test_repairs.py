@@ -145,15 +145,23 @@ def test_a_change_on_disk_ends_the_findings(editor, shop):
     editor.wait_until(lambda: not has_diagnostics(editor))
 
 
-def test_a_fix_for_text_that_was_typed_over_during_the_repair_is_not_applied(editor, shop):
-    uri = editor.open(source(shop, "Cart"))
+@pytest.mark.parametrize("name", ["Cart", "CartTest"])
+def test_a_fix_is_not_applied_after_typing_during_the_repair(editor, shop, name):
+    uri = editor.open(source(shop, name))
     request = editor.start_repair(shop, apply=True)
     editor.wait_until(lambda: editor.progress_messages("repair"))
-    editor.type(uri, "public class", "public final class")
+    editor.type(uri, "class Cart", "final class Cart")
     report = editor.result(request)
     assert (report["status"], report["applied"]) == ("repaired", False)
-    assert "Cart.java has changed" in editor.messages()[-1]
+    assert f"{name}.java has changed" in editor.messages()[-1]
     assert not has_diagnostics(editor)
+
+
+def test_a_fix_that_leaves_other_tests_failing_names_them_and_ranks_lower(editor, shop):
+    editor.type(editor.open(source(shop, "Shipping")), "weight == 0", "weight != 0")
+    fixes = editor.repair(shop, tests=["ShippingTest#lightParcelPaysBasePrice"])["fixes"]
+    assert fixes[0]["still_failing"] == [FAILING]
+    assert [each["tests_passed"] + len(each["still_failing"]) for each in fixes] == [10] * len(fixes)
 
 
 def test_code_that_does_not_compile_is_an_error_that_names_the_place(editor, shop):
@@ -236,3 +244,22 @@ def test_an_untrusted_workspace_runs_no_build(tmp_path, shop):
         assert "trusted workspace" in editor.repair(copy)["message"]
         assert editor.lenses(editor.open(source(copy, "CartTest"))) == []
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("consent", ["repair", "setting"])
+def test_without_workspace_trust_a_build_runs_only_after_consent(tmp_path, shop, consent):
+    copy, trace = shutil.copytree(shop, tmp_path / "shop"), tmp_path / "ran"
+    (copy / "mvnw").write_text(f"touch '{trace}'\n")
+    with Editor(copy, trusted=None) as editor:
+        uri = editor.open(source(copy, "Cart"))
+        assert editor.actions(uri, BUGGY)
+        editor.wait_for_progress("Reading the JDK")
+        assert editor.actions(uri, BUGGY)
+        assert (trace.exists(), "MuTemAPR: Asking the build tool" in editor.begun) == (False, False)
+        if consent == "repair":
+            editor.repair(copy)
+        else:
+            editor.configure({"askBuildTool": True})
+            editor.actions(uri, BUGGY)
+            editor.wait_for_progress("Asking the build tool")
+    assert trace.exists()

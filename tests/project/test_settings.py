@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from mutemapr.project.arguments import compiler_arguments, jvm_arguments, release_in
@@ -11,7 +9,9 @@ CLASSES = ["a.CartTest", "a.CartTest$Inner", "a.b.TestShop", "a.CartIT", "Loose"
 
 def launch(folder="/", **settings):
     facts = {"goal": "test", "module": "m", "folder": str(folder), "properties": {}, "runners": []}
-    return launch_of(Step(json.dumps({**facts, "settings": list(settings.items())})), (), {})
+    return launch_of(
+        Step({**facts, "testOutput": "target/test-classes", "settings": list(settings.items())}), (), {}
+    )
 
 
 @pytest.mark.parametrize(

@@ -51,5 +51,6 @@ def test_where_links_are_refused_the_copy_has_the_file(tmp_path, monkeypatch):
     (tmp_path / "prices").write_text("9")
     (tmp_path / "shop/prices").symlink_to(tmp_path / "prices")
     monkeypatch.setattr(Path, "symlink_to", refuse)
-    Mirror(tmp_path / "shop", tmp_path / "copy").refresh()
-    assert (tmp_path / "copy/prices").read_text() == "9"
+    mirror = Mirror(tmp_path / "shop", tmp_path / "copy")
+    mirror.refresh()
+    assert (mirror.folder / "prices").read_text() == "9"

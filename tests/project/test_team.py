@@ -38,6 +38,16 @@ def test_settings_reach_the_project(tmp_path, saved_as):
 
 
 @pytest.mark.parametrize(
+    "pattern", [r"src\main\java\old", "src/main/java/old/", r".\src\**\old", "/src/*/java/old"]
+)
+def test_a_folder_is_protected_however_it_is_written(tmp_path, pattern):
+    project = load(tmp_path, f"never_edit = ['{pattern}', 'lgeacy']")
+    program = Program(project, {}, None)
+    assert [file.path.parent.name for file in program.editable] == ["java", "java", "older"]
+    assert program.notes == ["never_edit in mutemapr.toml has lgeacy, which matches no source file."]
+
+
+@pytest.mark.parametrize(
     ("settings", "message"),
     [
         ("[limits]\ntimeuot = 1", r"unknown key limits\.timeuot\. Did you mean limits\.timeout\?"),

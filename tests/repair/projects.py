@@ -46,8 +46,8 @@ def junit():
     return jars("junit:junit:4.13.2")
 
 
-def options():
-    return ProjectOptions(classpath=junit())
+def options(*libraries):
+    return ProjectOptions(classpath=os.pathsep.join([junit(), *map(jars, libraries)]))
 
 
 def write(folder, **classes):

@@ -149,14 +149,12 @@ def test_a_harmful_candidate_costs_one_verdict(court, harm):
 def test_confirmation_refuses_what_breaks_a_test_or_does_not_compile(court):
     assert court.confirm(court.instead("return ticks == 2 ? 7 : 9;")) is None
     assert court.confirm(court.instead("return missing;")) is None
-    assert [each.name for each in court.confirm(court.instead("return start;")).still_failing] == [
-        "MeterTest#advances"
-    ]
+    assert court.confirm(court.instead("return start;")).still_failing == ("MeterTest#advances",)
 
 
 def test_a_thread_that_is_left_running_does_not_hold_up_the_confirmation(court):
     confirmation = court.confirm(court.instead(f"new Timer(false); {FIX}"))
-    assert (confirmation.tests_passed, confirmation.still_failing) == (5, [])
+    assert (confirmation.tests_passed, confirmation.still_failing) == (5, ())
 
 
 def test_a_fix_loses_the_edits_that_it_does_not_need(court):

@@ -1,6 +1,5 @@
 """A database on loopback, which a candidate that drops a guard would empty."""
 
-import os
 import re
 import subprocess
 from threading import Event
@@ -8,12 +7,11 @@ from threading import Event
 import pytest
 
 from mutemapr.jvm.jdk import find_jdk
-from mutemapr.project.description import ProjectOptions
 from mutemapr.repair import attempt, session
 from mutemapr.repair.confirm import Confirmer
 from mutemapr.repair.judge import Kind
 from mutemapr.repair.request import Request
-from tests.repair.projects import MAIN, OnlyOperators, jars, junit, replacing, write
+from tests.repair.projects import MAIN, OnlyOperators, jars, options, replacing, write
 
 H2 = "com.h2database:h2:2.3.232"
 CLASSES = {
@@ -88,11 +86,10 @@ def bank(tmp_path_factory, database):
     folder = write(
         tmp_path_factory.mktemp("bank"), **CLASSES | {"Accounts": CLASSES["Accounts"] % database.url}
     )
-    options = ProjectOptions(classpath=junit() + os.pathsep + jars(H2))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(session, "Suggester", OnlyOperators)
         patch.setattr(attempt, "_MOST_EXTRA_SECONDS", 0)
-        with session.RepairSession(folder, options, prior_only=True, jobs=1) as running:
+        with session.RepairSession(folder, options(H2), prior_only=True, jobs=1) as running:
             yield folder, running
 
 

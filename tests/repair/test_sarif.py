@@ -2,7 +2,7 @@ import random
 from pathlib import Path
 
 from mutemapr.java.source import Splice
-from mutemapr.project.description import Project
+from mutemapr.project.description import NotRun, Project
 from mutemapr.repair.result import Failure, FileChange, PlacedEdit, Repair, Result, Stats, Suspect
 from mutemapr.repair.sarif import result_sarif
 
@@ -22,7 +22,9 @@ def test_applying_its_replacements_gives_the_fix():
         pieces = chance.choices(["a", "é", "😀", "\t", "\n", "\r\n"], k=30)
         start, end = (len("".join(pieces[:at]).encode()) for at in sorted(chance.choices(range(31), k=2)))
         change = FileChange(FILE, "src/Ca#rt.java", "".join(pieces), (Splice(start, end, "new"),), "UTF-8")
-        fix = Repair("Title", 1, True, 2, 0, (), (), (), (PlacedEdit(FILE, 1, "MO1", ""),), (change,))
+        fix = Repair(
+            "Title", 1, True, 2, 0, (), (), (), (PlacedEdit(FILE, 1, "MO1", ""),), (change,), 2, "jvm"
+        )
         (replacement,) = findings("repaired", fixes=(fix,))[0]["fixes"][0]["artifactChanges"][0][
             "replacements"
         ]
@@ -44,3 +46,13 @@ def test_without_a_fix_it_has_the_suspicious_lines_and_names_stay_text():
         "artifactLocation": {"uri": "src/Ca%23rt.java", "uriBaseId": "PROJECT"},
         "region": {"startLine": 7},
     }
+
+
+def test_what_was_not_run_is_there_even_without_a_finding():
+    result = Result(
+        Project(ROOT, "plain", ()), "already-passing", Stats(), not_run=(NotRun("AIT[1]", "late"),)
+    )
+    (run,) = result_sarif(result)["runs"]
+    (notification,) = run["invocations"][0]["toolExecutionNotifications"]
+    assert notification["message"]["text"] == r"Not run: AIT\[1\]: late."
+    assert run["properties"]["not_run"] == [{"what": "AIT[1]", "why": "late"}]

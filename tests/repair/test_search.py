@@ -105,7 +105,9 @@ def marker(tmp_path_factory):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory, marker):
     flaky = CLASSES["FlakyTest"] % marker.as_posix()
-    return write(tmp_path_factory.mktemp("puzzles"), **CLASSES | {"FlakyTest": flaky})
+    folder = write(tmp_path_factory.mktemp("puzzles"), **CLASSES | {"FlakyTest": flaky})
+    (folder / "mutemapr.toml").write_text(f"tests.writable = ['{marker.parent}']")
+    return folder
 
 
 @pytest.fixture(scope="module")
@@ -125,7 +127,8 @@ def test_two_faults_in_two_files(repair):
     result = repair("ApartTest")
     (fix,) = result.fixes
     assert (result.status, fix.verified) == ("repaired", True)
-    assert fix.turned_green == result.failing_tests == ("ApartTest#area", "ApartTest#total")
+    assert result.failing_tests == ("ApartTest#area", "ApartTest#total")
+    assert set(fix.turned_green) > {*result.failing_tests, "InTurnTest#both"}
     assert "net + tax" in fix.changes[0].after
     assert "width * height" in fix.changes[1].after
 

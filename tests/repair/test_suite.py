@@ -2,7 +2,8 @@
 
 import pytest
 
-from mutemapr.repair import attempt, confirm, session, suite
+from mutemapr.jvm.worker import Worker
+from mutemapr.repair import attempt, selection, session, suite
 from mutemapr.repair.request import Request
 from tests.repair.projects import MAIN, OnlyOperators, options, write
 
@@ -19,23 +20,20 @@ ASSERTIONS = {
     "NameTest": "assertEquals(4, Name.length());",
     "MirrorTest": 'assertNotNull(Class.forName("T".concat("ax")));',
 }
-TEST = """public class %s { @Test public void runs() throws Exception {
-    try (java.io.FileWriter log = new java.io.FileWriter("%s", true)) { log.write("%s "); }
-    %s } }"""
+TEST = "public class %s { @Test public void runs() throws Exception { %s } }"
 REPORT = '<testsuite time="600"><testcase classname="%s" name="runs"><failure/></testcase></testsuite>'
 
 
 class Project:
-    def __init__(self, folder, running):
-        self.folder, self._session, self._log = folder, running, folder.parent / "log"
-        tests = {name: TEST % (name, self._log.as_posix(), name, code) for name, code in ASSERTIONS.items()}
-        write(folder, **MAIN_CLASSES, **tests)
+    def __init__(self, folder, running, started):
+        self.folder, self._session, self.started = folder, running, started
+        write(folder, **MAIN_CLASSES, **{name: TEST % (name, code) for name, code in ASSERTIONS.items()})
 
     def repair(self, *tests, **more):
         """The result, and the test classes that ran."""
-        self._log.write_text("")
+        self.started.clear()
         result = self._session.repair(Request(tests, top=1, **more))
-        return result, {name.removesuffix("Test") for name in self._log.read_text().split()}
+        return result, {name.removesuffix("Test") for name in self.started}
 
     def edit(self, name, old, new):
         file = self.folder / MAIN / f"{name}.java"
@@ -52,11 +50,19 @@ def project(tmp_path, monkeypatch):
     """Its suite counts as a long one."""
     monkeypatch.setattr(suite, "_MILLIS_FOR_NEIGHBOURS", 0)
     monkeypatch.setattr(suite, "_MILLIS_OF_SHORT_SUITE", -1)
-    monkeypatch.setattr(confirm, "_MILLIS_OF_QUICK_TESTS", 0)
+    monkeypatch.setattr(selection, "_MILLIS_OF_QUICK_TESTS", 0)
     monkeypatch.setattr(attempt, "_MOST_EXTRA_SECONDS", 0)
     monkeypatch.setattr(session, "Suggester", OnlyOperators)
+    started = []
+
+    def receive(*given, real=Worker.receive, **more):
+        reply = real(*given, **more)
+        started.extend([reply["started"]["entry"]] if reply.get("started", {}).get("id") else [])
+        return reply
+
+    monkeypatch.setattr(Worker, "receive", receive)
     with session.RepairSession(tmp_path / "shop", options(), prior_only=True, jobs=1) as running:
-        yield Project(tmp_path / "shop", running)
+        yield Project(tmp_path / "shop", running, started)
 
 
 def test_it_runs_what_may_be_affected_and_next_time_what_was(project):
@@ -94,17 +100,14 @@ def test_it_starts_from_the_last_reports_and_believes_no_pass_that_it_has_not_se
 
 def test_a_neighbour_that_outlasts_its_time_is_cut_short_and_not_believed(project, monkeypatch):
     monkeypatch.setattr(suite, "_MILLIS_FOR_NEIGHBOURS", 400)
-    log = project.folder.parent / "slow"
     tests = "".join(
         f"""@Test public void waits{number}() throws Exception {{
-            new java.io.FileWriter("{log.as_posix()}", true).append('.').close();
             Thread.sleep(200); assertNotEquals(9, Tax.on(3, 6)); }}"""
         for number in range(10)
     )
     write(project.folder, BillTest=f"public class BillTest {{ {tests} }}")
-    log.write_text("")
     assert project.repair("TaxTest", timeout=0)[0].failing_tests == ("TaxTest#runs",)
-    assert len(log.read_text()) <= 3
+    assert 0 < project.started.count("BillTest") <= 3
 
     (fix,) = project.repair("TaxTest")[0].fixes
     assert ("net * rate" in fix.changes[0].after, fix.tests_run) == (True, 11)

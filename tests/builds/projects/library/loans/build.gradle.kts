@@ -5,6 +5,7 @@ plugins {
 dependencies {
     implementation(project(":fines"))
     testImplementation("org.junit.jupiter:junit-jupiter:6.0.3")
+    testRuntimeOnly("org.junit.platform:junit-platform-launcher")
 }
 
 tasks.withType<JavaCompile> {

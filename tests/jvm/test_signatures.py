@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+from mutemapr.jvm import signatures
+from tests.repair.projects import junit
+
+
+def test_a_damaged_archive_is_written_again():
+    jars = [Path(each) for each in junit().split(os.pathsep)]
+    name = "org.junit.Assert"
+    stubs = next(each for each in signatures.library_sources(jars) if each.find(name))
+    expected, archive = stubs.find(name), stubs._path
+    data = archive.read_bytes()
+    at = stubs._archive.getinfo(name).header_offset + 60
+    archive.write_bytes(data[:at] + bytes(40) + data[at + 40 :])
+    assert expected in [each.find(name) for each in signatures.library_sources(jars)]
