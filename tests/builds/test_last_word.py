@@ -9,6 +9,7 @@ import pytest
 from mutemapr.errors import UserError
 from mutemapr.jvm.jdk import find_jdk
 from mutemapr.project.description import ProjectOptions
+from mutemapr.project.loading import load_project
 from mutemapr.repair import attempt, session
 from mutemapr.repair.request import Request
 from tests.builds.conftest import missing
@@ -85,6 +86,14 @@ def test_the_build_overrules_our_own_run_and_is_confined_too(tmp_path, opened):
         result = running.repair()
         assert (result.status, result.failing_tests) == ("not-repaired", ("OtherTest#it",))
     assert (tmp_path / "mine").exists()
+
+
+def test_the_class_of_a_deleted_source_is_not_used(tmp_path, opened):
+    folder = maven_project(tmp_path, GateTest="Gate.admits(1);")
+    load_project(folder)
+    (folder / "src/main/java/Gate.java").unlink()
+    with opened(folder) as running, pytest.raises(UserError, match="cannot find symbol"):
+        running.repair()
 
 
 def test_plain_folders_have_no_build_to_ask(tmp_path):

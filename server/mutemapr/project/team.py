@@ -1,5 +1,6 @@
 """`mutemapr.toml`: the settings that a team commits."""
 
+import os
 import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -69,7 +70,14 @@ def read_team_settings(root: Path) -> TeamSettings:
         if not _KINDS[_KEYS[key]](value):
             raise UserError(f"In {file}, {key} must be {_KEYS[key]}.")
         settings[key.rpartition(".")[2]] = tuple(value) if isinstance(value, list) else value
-    return TeamSettings(**settings)
+    team = TeamSettings(**settings)
+    try:
+        os.fsencode("".join((*team.never_edit, *team.writable)))
+    except UnicodeEncodeError as error:
+        raise UserError(
+            f"{file} names a path that {error.encoding} cannot hold. Use a UTF-8 locale."
+        ) from error
+    return team
 
 
 def _flattened(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
