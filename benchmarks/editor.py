@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from mutemapr.java import syntax
+from mutemapr.java.syntax import nodes
 from tests.lsp.client import Editor
 
 SEED = 0
@@ -29,7 +29,7 @@ def read(file: Path) -> str:
 
 
 def statement_rows(text: str) -> list[int]:
-    return sorted({node.start_point[0] for node in syntax.statements(syntax.parse(text.encode()).root_node)})
+    return sorted({node.start_point[0] for node in nodes.statements(nodes.parse(text.encode()).root_node)})
 
 
 def start_of(row: int) -> dict[str, int]:
@@ -61,10 +61,8 @@ def first_quick_fix(folder: Path, file: Path, row: int) -> float:
 
 def lengthened(text: str, lines: int) -> str:
     """The file with copies of its last class, each under a new name, until it has about this many lines."""
-    last = [node for node in syntax.parse(text.encode()).root_node.children if node.type in syntax.CLASSES][
-        -1
-    ]
-    name, source = syntax.name_of(last), syntax.text(last).removeprefix("public ")
+    last = [node for node in nodes.parse(text.encode()).root_node.children if node.type in nodes.CLASSES][-1]
+    name, source = nodes.name_of(last), nodes.text(last).removeprefix("public ")
     copies = round((lines - text.count("\n")) / source.count("\n"))
     return text + "".join(f"\n{source.replace(name, f'{name}{number}')}" for number in range(copies))
 

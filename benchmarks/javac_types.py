@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
-from mutemapr.java.generics import is_free, upper_bound
-from mutemapr.java.index import Index, SourceFolders
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import CALLS, text, unwrapped, walk
-from mutemapr.java.types import OBJECT, UNKNOWN, ArrayType, ClassType, Type, TypeVariable, Wildcard
+from mutemapr.java.syntax.nodes import CALLS, text, unwrapped, walk
+from mutemapr.java.types.generics import is_free, upper_bound
+from mutemapr.java.types.index import Index, SourceFolders
+from mutemapr.java.types.kinds import OBJECT, UNKNOWN, ArrayType, ClassType, Type, TypeVariable, Wildcard
 from mutemapr.jvm.jdk import find_jdk
 from mutemapr.jvm.signatures import library_sources
 

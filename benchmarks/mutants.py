@@ -11,7 +11,7 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from mutemapr.java.source import spliced
+from mutemapr.java.syntax.source import spliced
 from mutemapr_training.corpus import dataset
 from mutemapr_training.evaluate.javac import Javac
 

@@ -13,11 +13,11 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from mutemapr.java.index import Index, SourceFolders, source_root
-from mutemapr.java.parsing import outermost_member
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import Splice, read_source
-from mutemapr.java.syntax import BLOCKS, statements, walk
+from mutemapr.java.syntax.nodes import BLOCKS, statements, walk
+from mutemapr.java.syntax.parsing import outermost_member
+from mutemapr.java.syntax.source import Splice, read_source
+from mutemapr.java.types.index import Index, SourceFolders, source_root
 from mutemapr.jvm.signatures import library_sources
 
 SEED = 0

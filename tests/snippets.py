@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 from textwrap import dedent, indent
 
-from mutemapr.java.index import Index
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import Splice, spliced
+from mutemapr.java.syntax.source import Splice, spliced
+from mutemapr.java.types.index import Index
 from mutemapr.jvm.signatures import library_sources
 from mutemapr.templates.recognition import recognise
 from mutemapr.templates.tokens import common_length

@@ -10,9 +10,9 @@ from mutemapr.errors import UserError
 from mutemapr_training.augment.command import augment
 from mutemapr_training.corpus.command import mine
 from mutemapr_training.corpus.workers import Scheduler, Workers
-from mutemapr_training.evaluate.figures import Figures, Share
 from mutemapr_training.export.card import Card
 from mutemapr_training.export.command import export
+from mutemapr_training.figures import Figures, Share
 from mutemapr_training.train.command import train
 from mutemapr_training.train.configurations import Name
 

@@ -1,8 +1,8 @@
 import pytest
 
-from mutemapr.java.index import Index
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import walk
+from mutemapr.java.syntax.nodes import walk
+from mutemapr.java.types.index import Index
 from mutemapr.jvm.signatures import library_sources
 
 IMPORTS = "".join(f"import java.{each}.*; " for each in ("io", "util", "util.function", "util.stream"))

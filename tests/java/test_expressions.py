@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks import javac_types
-from mutemapr.java.index import Index, SourceFolders
-from mutemapr.java.types import INT, UNKNOWN, ClassType
+from mutemapr.java.types.index import Index, SourceFolders
+from mutemapr.java.types.kinds import INT, UNKNOWN, ClassType
 
 
 def rows(table):

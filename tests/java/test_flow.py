@@ -1,6 +1,6 @@
 import pytest
 
-from mutemapr.java.syntax import member_of, text
+from mutemapr.java.syntax.nodes import member_of, text
 
 
 @pytest.mark.parametrize(

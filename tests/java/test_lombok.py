@@ -1,7 +1,7 @@
 import pytest
 
-from mutemapr.java.types import INT, STRING, UNKNOWN, ClassType
-from mutemapr.java.unit import Unit
+from mutemapr.java.types.kinds import INT, STRING, UNKNOWN, ClassType
+from mutemapr.java.types.unit import Unit
 
 BOOLEAN_FLAG = "@Data class Pet { boolean isOld; final String name; static int count; }"
 CASES = [

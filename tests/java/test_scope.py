@@ -1,7 +1,7 @@
 import pytest
 
-from mutemapr.java.syntax import statements
-from mutemapr.java.types import STRING, ArrayType, ClassType
+from mutemapr.java.syntax.nodes import statements
+from mutemapr.java.types.kinds import STRING, ArrayType, ClassType
 
 IO = ClassType("java.io.IOException")
 

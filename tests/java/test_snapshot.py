@@ -6,9 +6,9 @@ import pytest
 
 from mutemapr.errors import UserError
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import MAX_BYTES, Splice, read_source
-from mutemapr.java.syntax import is_statement, member_of, statements, text, walk
-from mutemapr.java.types import INT, STRING
+from mutemapr.java.syntax.nodes import is_statement, member_of, statements, text, walk
+from mutemapr.java.syntax.source import MAX_BYTES, Splice, read_source
+from mutemapr.java.types.kinds import INT, STRING
 
 SAMPLE = Path(__file__).with_name("Sample.java").read_text(encoding="utf-8")
 PIECES = [

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lsprotocol import types
 
-from mutemapr.java.source import spliced
+from mutemapr.java.syntax.source import spliced
 from mutemapr.lsp.children.analysis import difference
 from mutemapr.lsp.text import Text
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import member_of
+from mutemapr.java.syntax.nodes import member_of
 from mutemapr.model.outline import Outline
 
 

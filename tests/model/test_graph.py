@@ -1,8 +1,8 @@
 import pytest
 
-from mutemapr.java.index import Index
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import member_of, statements
+from mutemapr.java.syntax.nodes import member_of, statements
+from mutemapr.java.types.index import Index
 from mutemapr.model.features import PADDING, encode, likeness, name_features
 from mutemapr.model.focus import Focus
 from mutemapr.model.graph import LATER_FAULT, MAX_NODES, location_windows, unmarked_graph

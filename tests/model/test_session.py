@@ -5,10 +5,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from mutemapr.java.index import Index
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import spliced
-from mutemapr.java.syntax import member_of, statements
+from mutemapr.java.syntax.nodes import member_of, statements
+from mutemapr.java.syntax.source import spliced
+from mutemapr.java.types.index import Index
 from mutemapr.model.search import search
 from mutemapr.model.session import Model
 from mutemapr.templates.derivation import Derivation

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from textwrap import dedent
 
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
 from mutemapr.project.description import ProjectOptions
 from mutemapr.project.loading import load_project
 from mutemapr.repair.candidate import Candidate

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mutemapr.errors import UserError
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
 from mutemapr.repair.apply import apply, recover
 from mutemapr.repair.result import FileChange
 

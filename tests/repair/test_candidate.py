@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mutemapr.java.source import Splice, spliced
+from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.program import SourceFile
 from mutemapr.repair.suspicion import CONSTANT, DELETES, SWALLOWS, ranking_cost, warnings_of

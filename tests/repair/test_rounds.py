@@ -2,7 +2,7 @@ from itertools import count, islice
 from pathlib import Path
 from types import SimpleNamespace
 
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
 from mutemapr.repair.place import Place
 from mutemapr.repair.program import SourceFile
 from mutemapr.repair.rounds import Round

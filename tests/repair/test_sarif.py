@@ -1,7 +1,7 @@
 import random
 from pathlib import Path
 
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
 from mutemapr.project.description import NotRun, Project
 from mutemapr.repair.result import Failure, FileChange, PlacedEdit, Repair, Result, Stats, Suspect
 from mutemapr.repair.sarif import result_sarif

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mutemapr.java.index import Index
+from mutemapr.java.types.index import Index
 from mutemapr.rules.rule import Rule
 from mutemapr.templates.catalogue import BY_NAME
 from mutemapr.templates.derivation import Derivation

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import spliced
-from mutemapr.java.syntax import statements
+from mutemapr.java.syntax.nodes import statements
+from mutemapr.java.syntax.source import spliced
 from mutemapr.model.prior import Prior
 from mutemapr.model.search import search
 from mutemapr.templates.catalogue import TEMPLATES

@@ -1,7 +1,7 @@
 import pytest
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import statements
+from mutemapr.java.syntax.nodes import statements
 from mutemapr.suggest.fix import Fix
 from mutemapr.suggest.links import linked_fix
 from mutemapr.suggest.siblings import sibling_edits

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from mutemapr.java.syntax import statements
+from mutemapr.java.syntax.nodes import statements
 from mutemapr.templates.catalogue import TEMPLATES
 from mutemapr.templates.mutation import mutate
 from tests.snippets import applied, derive, marked, method

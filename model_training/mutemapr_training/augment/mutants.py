@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import statements
+from mutemapr.java.syntax.nodes import statements
 from mutemapr.templates.mutation import Mutation, mutate
 
 MAX_OWED = 3

@@ -8,8 +8,8 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import Splice
-from mutemapr.java.syntax import member_of, statements
+from mutemapr.java.syntax.nodes import member_of, statements
+from mutemapr.java.syntax.source import Splice
 from mutemapr.templates.catalogue import TEMPLATES
 from mutemapr.templates.mutation import Mutation, mutate
 from mutemapr_training.corpus.dataset import Fault, Sample, snapshot_of

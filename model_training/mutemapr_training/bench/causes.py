@@ -3,9 +3,9 @@
 from enum import StrEnum
 from functools import cache
 
-from mutemapr.java.index import Index, SourceFolders, source_root
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import parse
+from mutemapr.java.syntax.nodes import parse
+from mutemapr.java.types.index import Index, SourceFolders, source_root
 from mutemapr.jvm.signatures import library_sources
 from mutemapr.templates.recognition import recognise_fix
 from mutemapr_training.bench.bug import Bug

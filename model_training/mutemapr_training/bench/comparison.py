@@ -10,8 +10,8 @@ from pathlib import Path
 from tree_sitter import Node
 
 from mutemapr.errors import UserError
-from mutemapr.java.source import read_source
-from mutemapr.java.syntax import is_statement, parse
+from mutemapr.java.syntax.nodes import is_statement, parse
+from mutemapr.java.syntax.source import read_source
 from mutemapr_training.bench.bug import Bug
 
 _IGNORED = ("line_comment", "block_comment", "import_declaration")

@@ -7,8 +7,7 @@ from difflib import SequenceMatcher
 
 from tree_sitter import Node
 
-from mutemapr.java.source import Splice
-from mutemapr.java.syntax import (
+from mutemapr.java.syntax.nodes import (
     BLOCKS,
     CLASS_BODIES,
     FIELDS,
@@ -18,6 +17,7 @@ from mutemapr.java.syntax import (
     statements,
     text,
 )
+from mutemapr.java.syntax.source import Splice
 from mutemapr_training.corpus.text import tokens
 
 _LISTS = BLOCKS | CLASS_BODIES | {"program", "switch_block", "switch_block_statement_group"}

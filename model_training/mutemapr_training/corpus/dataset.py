@@ -17,9 +17,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from mutemapr.errors import UserError
-from mutemapr.java.index import Index
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
+from mutemapr.java.types.index import Index
 
 VERSION = 1
 LIBRARY = "library.parquet"

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Parser, Range
 
-from mutemapr.java.source import spliced
-from mutemapr.java.syntax import JAVA
+from mutemapr.java.syntax.nodes import JAVA
+from mutemapr.java.syntax.source import spliced
 from mutemapr_training.corpus import git
 from mutemapr_training.corpus.changes import Change, changes_between
 from mutemapr_training.corpus.dataset import Fault, Origin

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 import numpy as np
 from numpy.typing import NDArray
 
-from mutemapr.java.source import spliced
+from mutemapr.java.syntax.source import spliced
 from mutemapr_training.corpus.dataset import Sample
 from mutemapr_training.corpus.text import bare, tokens, without_imports
 

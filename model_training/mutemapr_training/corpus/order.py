@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from mutemapr.java.source import Splice, spliced
-from mutemapr.java.syntax import statements
+from mutemapr.java.syntax.nodes import statements
+from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr_training.corpus.dataset import Fault
 from mutemapr_training.corpus.text import words
 

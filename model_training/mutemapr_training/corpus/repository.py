@@ -13,7 +13,7 @@ from typing import cast
 import numpy as np
 from tree_sitter import Node
 
-from mutemapr.java.syntax import member_of, statements
+from mutemapr.java.syntax.nodes import member_of, statements
 from mutemapr_training.corpus import dataset, git
 from mutemapr_training.corpus.dataset import Sample, Split
 from mutemapr_training.corpus.fixes import UnreadableFile, candidates, code_of, fixes_in, parsed

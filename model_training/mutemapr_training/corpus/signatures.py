@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import parse
+from mutemapr.java.syntax.nodes import parse
 from mutemapr_training.corpus import git
 from mutemapr_training.corpus.dataset import Signatures
 from mutemapr_training.corpus.messages import is_production

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import CLASSES, CONSTRUCTORS, FIELDS, modifiers_of, part
+from mutemapr.java.syntax.nodes import CLASSES, CONSTRUCTORS, FIELDS, modifiers_of, part
 from mutemapr_training.corpus.text import words
 
 _METHODS = CONSTRUCTORS | {"method_declaration", "annotation_type_element_declaration"}

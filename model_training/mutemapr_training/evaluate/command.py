@@ -28,9 +28,9 @@ def accuracy(
 ) -> None:
     """How the model ranks human fixes and faulty statements, beside the baselines."""
     from mutemapr_training.evaluate.examination import examine, plot_beams
-    from mutemapr_training.evaluate.figures import table
     from mutemapr_training.evaluate.trials import Examination
     from mutemapr_training.export.card import Card
+    from mutemapr_training.figures import table
 
     if record and (model is None or validation or not mask):
         raise UserError("--record needs --model, and takes figures from the test split under the mask only.")

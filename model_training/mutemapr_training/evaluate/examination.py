@@ -6,8 +6,8 @@ from pathlib import Path
 from mutemapr.errors import UserError
 from mutemapr.model.session import Model
 from mutemapr_training.corpus.workers import executor, run_all
-from mutemapr_training.evaluate.figures import Figures, tally
 from mutemapr_training.evaluate.trials import BEAMS, Examination
+from mutemapr_training.figures import Figures, tally
 from mutemapr_training.train.slices import slices
 
 

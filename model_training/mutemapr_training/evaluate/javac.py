@@ -10,8 +10,8 @@ from typing import Self
 from tree_sitter import Node
 
 from mutemapr.errors import UserError
-from mutemapr.java.source import Splice
-from mutemapr.java.syntax import FIELDS, member_of, walk
+from mutemapr.java.syntax.nodes import FIELDS, member_of, walk
+from mutemapr.java.syntax.source import Splice
 from mutemapr.jvm.jdk import find_jdk
 
 

@@ -9,7 +9,7 @@ import typer
 
 from mutemapr.errors import UserError
 from mutemapr_training.corpus.workers import Workers, executor, run_all
-from mutemapr_training.evaluate.figures import Trial, table, tally
+from mutemapr_training.figures import Trial, table, tally
 
 Job = TypeVar("Job")
 

@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 from tree_sitter import Node
 
 from mutemapr.errors import UserError
-from mutemapr.java.index import Index, SourceFolders
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import read_source, spliced
-from mutemapr.java.syntax import parse, statements
-from mutemapr.java.types import UNKNOWN
+from mutemapr.java.syntax.nodes import parse, statements
+from mutemapr.java.syntax.source import read_source, spliced
+from mutemapr.java.types.index import Index, SourceFolders
+from mutemapr.java.types.kinds import UNKNOWN
 from mutemapr.jvm.jdk import find_jdk
 from mutemapr.jvm.signatures import library_sources
 from mutemapr.project.description import SourceSet
@@ -24,8 +24,8 @@ from mutemapr.project.loading import load_project
 from mutemapr.suggest.fix import clashes
 from mutemapr.suggest.ranking import Ranker
 from mutemapr.templates.place import Place
-from mutemapr_training.evaluate.figures import Trial
 from mutemapr_training.evaluate.javac import Javac, other_bodies_emptied
+from mutemapr_training.figures import Trial
 
 TOP = 30
 

@@ -11,8 +11,8 @@ from mutemapr.suggest.ranking import Ranker
 from mutemapr.templates.catalogue import BY_NAME, FREE_REWRITE
 from mutemapr.templates.recognition import recognise_fix
 from mutemapr_training.corpus.dataset import Sample, Split, snapshot_of
-from mutemapr_training.evaluate.figures import Trial
 from mutemapr_training.evaluate.mask_compiling import unknown_types
+from mutemapr_training.figures import Trial
 from mutemapr_training.train.examples import statement_of
 from mutemapr_training.train.slices import Slice
 

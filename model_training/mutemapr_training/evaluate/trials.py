@@ -9,13 +9,13 @@ from pathlib import Path
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import Splice, spliced
-from mutemapr.java.syntax import member_of, statements
+from mutemapr.java.syntax.nodes import member_of, statements
+from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.suggest.suggester import Suggester
 from mutemapr.templates.derivation import Derivation
 from mutemapr_training.corpus.dataset import Fault, Sample, Split, snapshot_of
 from mutemapr_training.corpus.text import tokens
-from mutemapr_training.evaluate.figures import Trial
+from mutemapr_training.figures import Trial
 from mutemapr_training.train.examples import labelled, statement_of
 from mutemapr_training.train.slices import Slice
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from mutemapr.errors import UserError
-from mutemapr_training.evaluate.figures import Figures, Share, table
+from mutemapr_training.figures import Figures, Share, table
 
 VERSION = 1
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import Splice
-from mutemapr.java.syntax import member_of
+from mutemapr.java.syntax.nodes import member_of
+from mutemapr.java.syntax.source import Splice
 from mutemapr.model.features import Bag
 from mutemapr.model.focus import Focus
 from mutemapr.model.graph import Graph, location_windows, unmarked_graph

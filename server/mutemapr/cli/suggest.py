@@ -32,7 +32,7 @@ def suggest(
     ] = None,
 ) -> None:
     """Show ranked fixes for a line or a file, without running anything."""
-    from mutemapr.java.syntax import statements
+    from mutemapr.java.syntax.nodes import statements
     from mutemapr.suggest.suggester import Suggester
 
     file, line = _file_and_line(place)
@@ -57,9 +57,9 @@ def _file_and_line(place: str) -> tuple[Path, int | None]:
 
 
 def _open(file: Path, classpath: str | None, encoding: str | None) -> Snapshot:
-    from mutemapr.java.index import Index, SourceFolders, source_root
     from mutemapr.java.snapshot import Snapshot
-    from mutemapr.java.source import read_source
+    from mutemapr.java.syntax.source import read_source
+    from mutemapr.java.types.index import Index, SourceFolders, source_root
     from mutemapr.jvm.signatures import library_sources
     from mutemapr.project.lookup import surroundings_of
     from mutemapr.project.plain import expand_classpath
@@ -81,7 +81,7 @@ def _open(file: Path, classpath: str | None, encoding: str | None) -> Snapshot:
 
 
 def _described(fix: Fix, snapshot: Snapshot, path: str) -> dict[str, object]:
-    from mutemapr.java.source import spliced
+    from mutemapr.java.syntax.source import spliced
     from mutemapr.suggest.diff import unified_diff
 
     return {

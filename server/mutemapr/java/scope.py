@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from mutemapr.java.classes import ClassSymbol
-from mutemapr.java.constants import is_constant_field
-from mutemapr.java.environment import Environment, Frame, Local
-from mutemapr.java.expressions import superclass_of
-from mutemapr.java.generics import closed
+from mutemapr.java.flow.control_flow import Key
 from mutemapr.java.laziness import exclusive, lazy
-from mutemapr.java.paths import Key
-from mutemapr.java.spelling import Spelling, spell
-from mutemapr.java.symbols import Method, Variable
-from mutemapr.java.syntax import CONSTRUCTORS, FIELDS, name_of
+from mutemapr.java.resolution.environment import Environment, Frame, Local
+from mutemapr.java.resolution.expressions import superclass_of
+from mutemapr.java.resolution.spelling import Spelling, spell
+from mutemapr.java.syntax.nodes import CONSTRUCTORS, FIELDS, name_of
 from mutemapr.java.table import Table
-from mutemapr.java.types import Answer, ClassType, Type
+from mutemapr.java.types.classes import ClassSymbol
+from mutemapr.java.types.constants import is_constant_field
+from mutemapr.java.types.generics import closed
+from mutemapr.java.types.kinds import Answer, ClassType, Type
+from mutemapr.java.types.symbols import Method, Variable
 
 _INITIALISERS = FIELDS | {"block", "static_initializer", "enum_constant"}
 
@@ -62,7 +62,7 @@ class Scope:
         sees_locals = True
         for level, has_instance in self._environment.outwards():
             for local in level.locals:
-                visible = _Visible(table.meanings.local_variable(local), sees_locals, local, level.frame)
+                visible = _Visible(table.names.local_variable(local), sees_locals, local, level.frame)
                 found.setdefault(local.name, visible)
             if not level.frame.is_lambda:
                 sees_locals = sees_locals and not level.frame.symbol.is_static

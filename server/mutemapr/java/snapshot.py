@@ -8,19 +8,19 @@ from itertools import accumulate
 
 from tree_sitter import Node
 
-from mutemapr.java.environment import Environment, Local
-from mutemapr.java.flow import Flow
-from mutemapr.java.generics import is_free
-from mutemapr.java.index import Index
+from mutemapr.java.flow_queries import Flow
 from mutemapr.java.laziness import exclusive, lazy
-from mutemapr.java.parsing import ParsedFile
-from mutemapr.java.relations import Relations
+from mutemapr.java.resolution.environment import Environment, Local
 from mutemapr.java.scope import Scope
-from mutemapr.java.source import Splice, spliced
-from mutemapr.java.symbols import Method, Variable
-from mutemapr.java.syntax import CALLS, COMMENTS, is_statement
+from mutemapr.java.syntax.nodes import CALLS, COMMENTS, is_statement
+from mutemapr.java.syntax.parsing import ParsedFile
+from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.java.table import Table, Tables
-from mutemapr.java.types import UNKNOWN, Type
+from mutemapr.java.types.generics import is_free
+from mutemapr.java.types.index import Index
+from mutemapr.java.types.kinds import UNKNOWN, Type
+from mutemapr.java.types.relations import Relations
+from mutemapr.java.types.symbols import Method, Variable
 
 _NOT_CODE = COMMENTS | {"{", "}"}
 
@@ -107,12 +107,12 @@ class Snapshot:
     @exclusive
     def type_named_by(self, node: Node) -> Type | None:
         """The class, if what looks like a variable or a field access is the name of one."""
-        return self._tables.of(node).meanings.type_named_by(node)
+        return self._tables.of(node).names.type_named_by(node)
 
     @exclusive
     def variable_of(self, node: Node) -> Variable | None:
         """The variable that an identifier or a field access uses or declares. None for any other node."""
-        return self._tables.of(node).meanings.variable(node)
+        return self._tables.of(node).names.variable(node)
 
     @exclusive
     def uses_of(self, variable: Variable) -> list[Node]:
@@ -122,12 +122,12 @@ class Snapshot:
         table = self._tables.at(variable.declaration)
         local: Local | None = table.binding.declared.get(variable.declaration)
         named = table.binding.identifiers.get(variable.name.encode(), [])
-        uses = [each for each in named if local and each != local.node and table.meanings.of(each) is local]
+        uses = [each for each in named if local and each != local.node and table.names.of(each) is local]
         return sorted(uses, key=lambda each: each.start_byte)
 
     @exclusive
     def is_constant(self, expression: Node) -> bool:
-        return self._tables.of(expression).meanings.is_constant(expression)
+        return self._tables.of(expression).names.is_constant(expression)
 
     @exclusive
     def method_of(self, call: Node) -> Method | None:
@@ -155,12 +155,12 @@ class Snapshot:
     def scope_after(self, statement: Node) -> Scope:
         table = self._tables.of(statement)
         environment = table.binding.after.get(statement.id) or table.environment(statement)
-        point = table.paths.after.get(statement.id)
+        point = table.graph.after.get(statement.id)
         return self._scope(table, environment, table.point_before(statement) if point is None else point)
 
     def _scope(self, table: Table, environment: Environment, point: int) -> Scope:
         visible = {local for level, _ in environment.outwards() for local in level.locals}
-        relevant = visible | table.paths.blank_fields
+        relevant = visible | table.graph.blank_fields
         unassigned = table.assignments.unassigned_at(point) & relevant
         untouched = table.assignments.untouched_at(point) & unassigned
         key = environment, unassigned, untouched

@@ -1,78 +1,46 @@
-"""The code-info table of one member. Its parts fill themselves on demand, and call each other to do so."""
+"""The code-info table of one member. It holds what its code stands for, and its flow."""
 
 from __future__ import annotations
 
 from tree_sitter import Node
 
-from mutemapr.java.assignment import Assignments
-from mutemapr.java.binding import Binding
-from mutemapr.java.calls import Calls
-from mutemapr.java.classes import ClassSymbol
-from mutemapr.java.declarations import Declarations
-from mutemapr.java.environment import Environment, Local
-from mutemapr.java.exceptions import Exceptions
-from mutemapr.java.expressions import Expressions
-from mutemapr.java.index import Index
+from mutemapr.java.flow.assignment import Assignments
+from mutemapr.java.flow.control_flow import ControlFlowGraph
+from mutemapr.java.flow.exceptions import Exceptions
 from mutemapr.java.laziness import exclusive, lazy
-from mutemapr.java.meanings import Meanings
-from mutemapr.java.members import Members
-from mutemapr.java.naming import resolve
-from mutemapr.java.paths import Paths
-from mutemapr.java.targets import Targets
-from mutemapr.java.types import Type
+from mutemapr.java.resolution.declarations import Declarations
+from mutemapr.java.resolution.environment import Local
+from mutemapr.java.resolution.resolver import Resolver
+from mutemapr.java.types.index import Index
 
 # Shared declarations remember each version of each member, so they are renewed now and then.
 _EDITS_BEFORE_RENEWAL = 200
 
 
-class Table:
-    def __init__(self, member: Node, symbol: ClassSymbol, declarations: Declarations) -> None:
-        self.member = member
-        self.declarations = declarations
-        self.unit = declarations.unit
-        self.types = declarations.relations
-        self.binding = Binding(member, symbol, declarations.findings_for(member, symbol))
-        self.meanings = Meanings(self)
-        self.expressions = Expressions(self)
-        self.calls = Calls(self)
-        self.targets = Targets(self)
-        self.exceptions = Exceptions(self)
+class Table(Resolver):
+    @lazy
+    def exceptions(self) -> Exceptions:
+        return Exceptions(self, lambda local: local in self.assignments.reassigned)
 
     @lazy
-    def paths(self) -> Paths:
-        return Paths(self)
+    def graph(self) -> ControlFlowGraph:
+        return ControlFlowGraph(self)
 
     @lazy
     def assignments(self) -> Assignments:
-        return Assignments(self.paths)
-
-    def parent(self, node: Node) -> Node:
-        """Tree-sitter finds a parent by descending from the root. The root is its own parent here."""
-        return self.binding.parents.get(node.id) or node.parent or node
-
-    def environment(self, node: Node) -> Environment:
-        environments = self.binding.environments
-        while node.id not in environments:
-            node = node.parent or self.member
-        return environments[node.id]
-
-    def members(self, node: Node) -> Members:
-        return self.declarations.members_for(self.environment(node).frame.symbol)
-
-    def resolve(self, written: Node) -> Type:
-        return resolve(written, self.environment(written))
+        return Assignments(self.graph)
 
     def point_before(self, node: Node) -> int:
-        while node.id not in self.paths.before:
+        while node.id not in self.graph.before:
             node = node.parent or self.member
-        return self.paths.before[node.id]
+        return self.graph.before[node.id]
 
     @lazy
     def captured(self) -> set[Local]:
         """The locals that have to stay effectively final."""
         return {
             local
-            for _, local, use in self.paths.reads
+            for _, local, use in self.graph.reads
             if isinstance(local, Local)
             and (
                 self.environment(use).frame is not self.environment(local.node).frame

@@ -10,7 +10,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from mutemapr.errors import UserError
-from mutemapr.java.source import Splice, read_source
+from mutemapr.java.syntax.source import Splice, read_source
 from mutemapr.lsp.text import Text, encoded
 from mutemapr.project.lookup import surroundings_of
 

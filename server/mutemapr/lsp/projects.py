@@ -6,7 +6,7 @@ from pathlib import Path
 from pygls.lsp.server import LanguageServer
 
 from mutemapr.errors import UserError
-from mutemapr.java.index import source_root
+from mutemapr.java.types.index import source_root
 from mutemapr.lsp.background import Background
 from mutemapr.lsp.children.jobs import Context, Layout
 from mutemapr.lsp.documents import Document, Documents

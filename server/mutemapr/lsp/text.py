@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from lsprotocol import types
 
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
 
 # By position encoding: its Python codec, and the bytes in one of its code units.
 _CODE_UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}

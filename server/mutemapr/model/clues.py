@@ -1,19 +1,16 @@
 """What a reviewer would notice about a piece of code. There are too few real fixes to learn all this from."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from mutemapr.java.types import Type
+from mutemapr.java.snapshot import Snapshot
+from mutemapr.java.types.kinds import Type
+from mutemapr.model.entry import Entry
 from mutemapr.model.features import Bag, bucket
 from mutemapr.model.nulls import NullTests
+from mutemapr.model.usage import Usage
 from mutemapr.rules.nearby import sub_words
-
-if TYPE_CHECKING:
-    from mutemapr.model.outline import Entry, Outline
 
 _DECLARATIONS = frozenset({"variable_declarator", "formal_parameter", "enhanced_for_statement"})
 _VALUES = frozenset({"identifier", "field_access", "method_invocation", "array_access"})
@@ -24,9 +21,10 @@ _LARGEST_STATEMENT = 300
 
 
 class Clues:
-    def __init__(self, outline: Outline) -> None:
-        self._outline = outline
-        self._entries = outline.entries
+    def __init__(
+        self, snapshot: Snapshot, entries: list[Entry], occurrences: dict[str, list[int]], usage: Usage
+    ) -> None:
+        self._snapshot, self._entries, self._occurrences, self._usage = snapshot, entries, occurrences, usage
         self._null_tests = NullTests(entry.node for entry in self._entries)
         self._own: dict[int, list[Entry]] = defaultdict(list)
         for entry in self._entries:
@@ -91,15 +89,15 @@ class Clues:
         use = "dereferenced" if entry.role == "object" else "value"
         if state := self._null_tests.state_of(entry.node):
             yield f"{use}-{state}"
-        elif entry.name in self._outline.usage.nullable:
+        elif entry.name in self._usage.nullable:
             yield f"{use}-nullable"
-        earlier = (self._entries[at] for at in self._outline.occurrences.get(entry.name, ()) if at < position)
+        earlier = (self._entries[at] for at in self._occurrences.get(entry.name, ()) if at < position)
         if any(other.role == "object" for other in earlier):
             yield "dereferenced-before"
 
     def _naming(self, entry: Entry) -> Iterator[str]:
         """`setSocketTimeout(connectTimeout)` is odd where there is a `setConnectTimeout`."""
-        usage, own = self._outline.usage, sub_words(entry.name)
+        usage, own = self._usage, sub_words(entry.name)
         beside = self.words_beside(entry.ordinal, entry.name)
         yield f"agrees-{min(len(beside.intersection(own)), 2)}"
         present = {other.name for other in (self._entries[0], *self._own[entry.ordinal])}
@@ -113,7 +111,7 @@ class Clues:
 
     def _uses(self, position: int) -> Iterator[str]:
         entry = self._entries[position]
-        uses = self._outline.occurrences[entry.name]
+        uses = self._occurrences[entry.name]
         before = [at for at in uses if self._entries[at].ordinal < entry.ordinal]
         after = [at for at in uses if self._entries[at].ordinal > entry.ordinal]
         if before:
@@ -124,7 +122,7 @@ class Clues:
         elif not after:
             yield "last-use"
         if entry.node.type == "identifier":
-            type_ = self._outline.snapshot.type_of(entry.node)
+            type_ = self._snapshot.type_of(entry.node)
             if any(at < position and other is type_ for at, other in self._unused.items()):
                 yield "unused-rival"
 
@@ -141,8 +139,8 @@ class Clues:
         """The variables that are declared and never mentioned again."""
         unused = {}
         for position, entry in enumerate(self._entries):
-            if entry.node.type in _DECLARATIONS and len(self._outline.occurrences.get(entry.name, ())) == 1:
+            if entry.node.type in _DECLARATIONS and len(self._occurrences.get(entry.name, ())) == 1:
                 name = entry.node.child_by_field_name("name")
-                if variable := name and self._outline.snapshot.variable_of(name):
+                if variable := name and self._snapshot.variable_of(name):
                     unused[position] = variable.type
         return unused

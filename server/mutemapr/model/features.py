@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from mutemapr.java.types import ArrayType, ClassType, Type
+from mutemapr.java.types.kinds import ArrayType, ClassType, Type
 from mutemapr.rules.nearby import sub_words
 
 Bag = tuple[str, ...]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import text
-from mutemapr.java.types import UNKNOWN, Type
+from mutemapr.java.syntax.nodes import text
+from mutemapr.java.types.kinds import UNKNOWN, Type
 from mutemapr.model.features import Bag, bucket, likeness, name_features, type_features
 from mutemapr.model.graph import marked_graph
 from mutemapr.model.outline import Outline

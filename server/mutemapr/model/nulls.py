@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import children, part, text
+from mutemapr.java.syntax.nodes import children, part, text
 from mutemapr.rules.precedence import operator_of
 
 _JUMPS = frozenset({"return_statement", "throw_statement", "break_statement", "continue_statement"})

@@ -1,7 +1,6 @@
 """A member's syntax tree, flattened and without what is only layout. Graphs are windows onto it."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
@@ -9,8 +8,9 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import is_statement, text
+from mutemapr.java.syntax.nodes import is_statement, text
 from mutemapr.model.clues import Clues
+from mutemapr.model.entry import Entry
 from mutemapr.model.features import Bag, bucket, name_features, type_features
 from mutemapr.model.usage import Usage
 
@@ -39,17 +39,6 @@ class Link(IntEnum):
     SAME_NAME = 4
 
 
-@dataclass(slots=True)
-class Entry:
-    node: Node
-    parent: int  # -1 at the root
-    role: str  # what it is to its parent: "condition", "left", "arguments" ...
-    name: str
-    is_statement: bool
-    ordinal: int  # how many statements have begun up to here
-    end: int = 0  # one past its last descendant
-
-
 class Outline:
     def __init__(self, snapshot: Snapshot, member: Node) -> None:
         self.snapshot = snapshot
@@ -61,7 +50,7 @@ class Outline:
         self._features: dict[int, Bag] = {}
         self._flatten()
         self._own_sizes = Counter(entry.ordinal for entry in self.entries)
-        self.clues = Clues(self)
+        self.clues = Clues(snapshot, self.entries, self.occurrences, self.usage)
 
     def position_of(self, node: Node | None) -> int | None:
         """The entry that stands for a node; None outside the member."""

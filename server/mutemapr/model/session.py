@@ -8,7 +8,7 @@ import numpy as np
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import member_of
+from mutemapr.java.syntax.nodes import member_of
 from mutemapr.model.bundle import Bundle
 from mutemapr.model.features import Bag, encode
 from mutemapr.model.focus import Focus, Setting

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import text
+from mutemapr.java.syntax.nodes import text
 from mutemapr.rules.nearby import members_around, sub_words
 
 _TOKEN = re.compile(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import TRIES, ancestors, children, text
+from mutemapr.java.syntax.nodes import TRIES, ancestors, children, text
 from mutemapr.jvm.outcome import Outcome
 from mutemapr.repair.program import Program, SourceFile
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from mutemapr.java.source import Splice, spliced
+from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.repair.program import SourceFile, line_starts
 from mutemapr.repair.result import PlacedEdit
 from mutemapr.suggest.fix import clashes

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mutemapr.java.syntax import name_of, parse, text, walk
+from mutemapr.java.syntax.nodes import name_of, parse, text, walk
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.history import LAST_COMMIT, UNCOMMITTED, History
 from mutemapr.repair.program import SourceFile

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import member_of, name_of
+from mutemapr.java.syntax.nodes import member_of, name_of
 from mutemapr.jvm.outcome import Outcome, Test
 from mutemapr.repair.awaited import awaited_exception
 from mutemapr.repair.candidate import Candidate

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from mutemapr.java.syntax import CONSTRUCTORS
+from mutemapr.java.syntax.nodes import CONSTRUCTORS
 from mutemapr.jvm.outcome import Outcome
 from mutemapr.repair.baseline import Baseline
 from mutemapr.repair.candidate import Candidate

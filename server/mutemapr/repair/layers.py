@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mutemapr.java.syntax import FIELDS, name_of
+from mutemapr.java.syntax.nodes import FIELDS, name_of
 from mutemapr.jvm.compiler import Piece, Source
 from mutemapr.jvm.mirror import remove
 from mutemapr.repair.build import Build, Flavour

@@ -12,7 +12,7 @@ from tree_sitter import Node
 
 from mutemapr.errors import UserError
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import (
+from mutemapr.java.syntax.nodes import (
     CLASS_BODIES,
     CLASSES,
     FIELDS,

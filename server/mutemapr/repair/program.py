@@ -11,9 +11,9 @@ import numpy as np
 from tree_sitter import Node
 
 from mutemapr.errors import UserError
-from mutemapr.java.parsing import ParsedFile, check_limits, outermost_member
-from mutemapr.java.source import MAX_BYTES
-from mutemapr.java.syntax import CLASSES
+from mutemapr.java.syntax.nodes import CLASSES
+from mutemapr.java.syntax.parsing import ParsedFile, check_limits, outermost_member
+from mutemapr.java.syntax.source import MAX_BYTES
 from mutemapr.jvm.outcome import Probes
 from mutemapr.project.description import Module, Project, SourceSet
 from mutemapr.project.team import FILE

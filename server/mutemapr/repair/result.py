@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from mutemapr.java.source import Splice, spliced
+from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.project.description import NotRun, Project
 from mutemapr.repair.inputs import Inputs
 

@@ -13,7 +13,7 @@ from typing import Self
 
 from mutemapr.confinement.sandbox import Limits, protection
 from mutemapr.errors import UserError
-from mutemapr.java.index import TypeSource
+from mutemapr.java.types.index import TypeSource
 from mutemapr.jvm.jdk import Jdk, find_jdk
 from mutemapr.jvm.signatures import library_sources
 from mutemapr.jvm.worker import StoppedError

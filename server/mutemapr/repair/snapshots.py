@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from pathlib import Path
 
-from mutemapr.java.index import Index, TypeSource
 from mutemapr.java.snapshot import Snapshot
+from mutemapr.java.types.index import Index, TypeSource
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.program import Program, SourceFile, Unit
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from mutemapr.java.source import Splice, spliced
-from mutemapr.java.syntax import children, parse, part, text, unwrapped, walk
+from mutemapr.java.syntax.nodes import children, parse, part, text, unwrapped, walk
+from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.repair.candidate import Candidate
 
 DELETES = "It only removes behaviour."

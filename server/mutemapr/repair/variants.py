@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from mutemapr.java.naming import parameter_name, parameter_nodes
-from mutemapr.java.source import Splice, spliced
-from mutemapr.java.syntax import CONSTRUCTORS, children, is_delegation, modifiers_of, part, text
+from mutemapr.java.syntax.nodes import CONSTRUCTORS, children, is_delegation, modifiers_of, part, text
+from mutemapr.java.syntax.source import Splice, spliced
+from mutemapr.java.types.naming import parameter_name, parameter_nodes
 from mutemapr.jvm.compiler import Piece, Source
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.program import SourceFile

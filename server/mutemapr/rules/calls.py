@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.symbols import Method
-from mutemapr.java.syntax import arguments_of, name_of, unwrapped
-from mutemapr.java.types import NULL, UNKNOWN, ArrayType, Primitive, Type, TypeVariable, boxed
+from mutemapr.java.syntax.nodes import arguments_of, name_of, unwrapped
+from mutemapr.java.types.kinds import NULL, UNKNOWN, ArrayType, Primitive, Type, TypeVariable, boxed
+from mutemapr.java.types.symbols import Method
 
 _FUNCTIONS = ("lambda_expression", "method_reference")
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.symbols import Method
-from mutemapr.java.syntax import arguments_of, name_of, part, text
-from mutemapr.java.types import (
+from mutemapr.java.syntax.nodes import arguments_of, name_of, part, text
+from mutemapr.java.types.kinds import (
     BOOLEAN,
     BYTE,
     CHAR,
@@ -27,6 +26,7 @@ from mutemapr.java.types import (
     is_numeric,
     unboxed,
 )
+from mutemapr.java.types.symbols import Method
 from mutemapr.rules.calls import argument_types, overloads_of, reached
 from mutemapr.rules.precedence import operator_of
 

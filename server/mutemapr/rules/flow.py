@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.symbols import Variable
-from mutemapr.java.syntax import BLOCKS, LOOPS, TRIES, children, part, text, unwrapped, walk
+from mutemapr.java.syntax.nodes import BLOCKS, LOOPS, TRIES, children, part, text, unwrapped, walk
+from mutemapr.java.types.symbols import Variable
 from mutemapr.rules.rule import Rule
 
 STATEMENT_LISTS = BLOCKS | {"switch_block_statement_group"}

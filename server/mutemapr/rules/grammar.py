@@ -6,15 +6,14 @@ and any test to `? :` with branches of the wanted type.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
 from tree_sitter import Node
 
-from mutemapr.java.types import BOOLEAN, NULL, UNKNOWN, VOID, Answer, Type, is_reference
-from mutemapr.rules import heads, tails
+from mutemapr.java.types.kinds import BOOLEAN, NULL, UNKNOWN, VOID, Answer, Type, is_reference
 from mutemapr.rules.context import THROWABLE, fits_in_place
-from mutemapr.rules.holes import Hole
+from mutemapr.rules.holes import Action, Hole
 from mutemapr.rules.rule import Rule
 from mutemapr.rules.stock import Stock
 from mutemapr.rules.wants import Standing, Want
@@ -23,7 +22,14 @@ from mutemapr.rules.wants import Standing, Want
 class Grammar:
     """The holes of one scope. Each is made once, so its actions are listed once."""
 
-    def __init__(self, stock: Stock) -> None:
+    def __init__(
+        self,
+        stock: Stock,
+        heads: Callable[[Grammar, Want], Iterator[Action]],
+        tails: Callable[[Grammar, Type, Want, Standing], Iterator[Action]],
+    ) -> None:
+        """`heads` and `tails` are its productions, whose actions open further holes of it."""
+        self._heads, self._tails = heads, tails
         self.stock = stock
         self.snapshot = stock.snapshot
         self.scope = stock.scope
@@ -34,7 +40,7 @@ class Grammar:
     def expression(self, want: Want) -> Hole:
         if want not in self._holes:
             self._holes[want] = Hole(
-                want.label, partial(heads.actions, self, want), want.type, is_expression=True
+                want.label, partial(self._heads, self, want), want.type, is_expression=True
             )
         return self._holes[want]
 
@@ -43,7 +49,7 @@ class Grammar:
             standing = Standing.VALUE
         key = (type, want, standing)
         if key not in self._holes:
-            offer = partial(tails.actions, self, type, want, standing)
+            offer = partial(self._tails, self, type, want, standing)
             self._holes[key] = Hole(
                 "statement-tail" if want.is_statement else "tail", offer, want.type, is_open=True
             )

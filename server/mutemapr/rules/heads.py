@@ -1,16 +1,12 @@
 """How an expression can begin."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from mutemapr.java.symbols import Variable
-from mutemapr.java.syntax import text
-from mutemapr.java.types import (
+from mutemapr.java.syntax.nodes import text
+from mutemapr.java.types.kinds import (
     BOOLEAN,
     BYTE,
     CHAR,
@@ -28,16 +24,15 @@ from mutemapr.java.types import (
     is_numeric,
     is_reference,
 )
+from mutemapr.java.types.symbols import Variable
 from mutemapr.rules import members
+from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.holes import Action, Hole, Slot, SoFar
 from mutemapr.rules.literals import literal_type
 from mutemapr.rules.precedence import PRIMARY, UNARY, precedence_of
 from mutemapr.rules.rule import Rule
 from mutemapr.rules.stock import one_line, raw
 from mutemapr.rules.wants import Standing, Want
-
-if TYPE_CHECKING:
-    from mutemapr.rules.grammar import Grammar
 
 NUMBERS = (INT, LONG, DOUBLE, FLOAT, BYTE, SHORT, CHAR)
 _EFFECTS = ("assignment_expression", "update_expression")

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from mutemapr.java.types import UNKNOWN, Type
+from mutemapr.java.types.kinds import UNKNOWN, Type
 from mutemapr.rules.precedence import ANY, PRIMARY
 from mutemapr.rules.rule import Rule
 

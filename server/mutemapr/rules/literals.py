@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from mutemapr.java.types import BOOLEAN, CHAR, DOUBLE, FLOAT, INT, LONG, NULL, STRING, Type
+from mutemapr.java.types.kinds import BOOLEAN, CHAR, DOUBLE, FLOAT, INT, LONG, NULL, STRING, Type
 
 _COMMON: tuple[str, ...] = (
     "null",

@@ -1,20 +1,15 @@
 """Calls and field accesses. Each argument is a hole of its parameter's type, which is rule 7."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from mutemapr.java.symbols import CONSTRUCTOR, Method, Variable
-from mutemapr.java.types import UNKNOWN, VOID, ClassType, Type
+from mutemapr.java.types.kinds import UNKNOWN, VOID, ClassType, Type
+from mutemapr.java.types.symbols import CONSTRUCTOR, Method, Variable
 from mutemapr.rules.calls import spread
+from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.holes import Action, Part, Slot, SoFar
 from mutemapr.rules.rule import Rule
 from mutemapr.rules.wants import Standing, Want
-
-if TYPE_CHECKING:
-    from mutemapr.rules.grammar import Grammar
 
 _EXTRA_VARARGS = 3
 

@@ -7,7 +7,7 @@ from itertools import chain
 
 from tree_sitter import Node, Query, QueryCursor
 
-from mutemapr.java.syntax import CLASS_BODIES, COMMENTS, JAVA, children, member_of, text
+from mutemapr.java.syntax.nodes import CLASS_BODIES, COMMENTS, JAVA, children, member_of, text
 
 _NEIGHBOURS = 12  # members on either side, so that the cost does not grow with the file
 _REACH = 300  # syntax nodes on either side, for the same reason

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from mutemapr.java.types import Answer
+from mutemapr.java.types.kinds import Answer
 
 
 class Rule(IntEnum):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from mutemapr.java.types import UNKNOWN, VOID
+from mutemapr.java.types.kinds import UNKNOWN, VOID
 from mutemapr.rules.flow import break_veto
 from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.holes import Action, Slot

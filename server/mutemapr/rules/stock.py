@@ -7,9 +7,9 @@ from tree_sitter import Node
 
 from mutemapr.java.scope import Scope
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.symbols import Method, Variable
-from mutemapr.java.syntax import arguments_of, member_of, name_of, text, walk
-from mutemapr.java.types import ArrayType, ClassType, Type
+from mutemapr.java.syntax.nodes import arguments_of, member_of, name_of, text, walk
+from mutemapr.java.types.kinds import ArrayType, ClassType, Type
+from mutemapr.java.types.symbols import Method, Variable
 from mutemapr.rules.flow import assigned_in
 from mutemapr.rules.literals import usual_literals
 from mutemapr.rules.nearby import calls_around, nodes_around, words_around, words_of

@@ -1,12 +1,9 @@
 """How an expression of a known type can go on, or end."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from mutemapr.java.types import (
+from mutemapr.java.types.kinds import (
     BOOLEAN,
     DOUBLE,
     INT,
@@ -23,13 +20,11 @@ from mutemapr.java.types import (
 )
 from mutemapr.rules import members
 from mutemapr.rules.context import can_assign
+from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.holes import Action, Hole, Slot, SoFar
 from mutemapr.rules.precedence import ANY, OF_OPERATOR, OR, RELATION, TERNARY, UNARY, right_of
 from mutemapr.rules.rule import Rule
 from mutemapr.rules.wants import Standing, Want
-
-if TYPE_CHECKING:
-    from mutemapr.rules.grammar import Grammar
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _ARITHMETIC = ("+", "-", "*", "/", "%", "&", "|", "^")

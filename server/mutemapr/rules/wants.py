@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from functools import cache
 
-from mutemapr.java.types import VOID, Answer, Primitive, Type
+from mutemapr.java.types.kinds import VOID, Answer, Primitive, Type
 from mutemapr.rules.rule import Rule
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from mutemapr.java.source import Splice
-from mutemapr.java.syntax import BLOCKS, children, part, walk
+from mutemapr.java.syntax.nodes import BLOCKS, children, part, walk
+from mutemapr.java.syntax.source import Splice
 from mutemapr.suggest.siblings import Twin
 from mutemapr.templates.place import is_target
 from mutemapr.templates.template import Edit

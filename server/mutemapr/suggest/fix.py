@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
 from mutemapr.templates.template import Edit
 
 

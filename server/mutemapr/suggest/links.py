@@ -7,8 +7,8 @@ from math import exp, inf, log
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import Splice
-from mutemapr.java.syntax import member_of, text
+from mutemapr.java.syntax.nodes import member_of, text
+from mutemapr.java.syntax.source import Splice
 from mutemapr.suggest.fix import Fix
 from mutemapr.suggest.ranking import Ranker
 from mutemapr.templates.place import Place, is_target

@@ -9,7 +9,7 @@ import numpy as np
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import member_of, statements
+from mutemapr.java.syntax.nodes import member_of, statements
 from mutemapr.model.bundle import Bundle
 from mutemapr.model.prior import Prior
 from mutemapr.model.search import LogProbabilities, Scorer, search

@@ -8,8 +8,8 @@ from math import exp
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import spliced
-from mutemapr.java.syntax import member_of
+from mutemapr.java.syntax.nodes import member_of
+from mutemapr.java.syntax.source import spliced
 from mutemapr.model.search import completions
 from mutemapr.suggest.fix import Fix
 from mutemapr.suggest.links import linked_fix

@@ -5,7 +5,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import BLOCKS, children, part, text
+from mutemapr.java.syntax.nodes import BLOCKS, children, part, text
 from mutemapr.rules import statements
 from mutemapr.rules.flow import last_use, may_end_in_jump, skipping_veto
 from mutemapr.rules.holes import Action, Slot

@@ -6,9 +6,9 @@ from itertools import combinations
 
 from tree_sitter import Node
 
-from mutemapr.java.symbols import Method
-from mutemapr.java.syntax import CALLS, arguments_of, child_of_type, name_of, part, text
-from mutemapr.java.types import UNKNOWN, Answer, Type
+from mutemapr.java.syntax.nodes import CALLS, arguments_of, child_of_type, name_of, part, text
+from mutemapr.java.types.kinds import UNKNOWN, Answer, Type
+from mutemapr.java.types.symbols import Method
 from mutemapr.rules.calls import argument_types, overloads_of, reached, spread
 from mutemapr.rules.context import call_fits, fits_in_place
 from mutemapr.rules.flow import dropping_veto

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import part, text, unwrapped
-from mutemapr.java.types import BOOLEAN, OBJECT, is_reference, unboxed
+from mutemapr.java.syntax.nodes import part, text, unwrapped
+from mutemapr.java.types.kinds import BOOLEAN, OBJECT, is_reference, unboxed
 from mutemapr.rules.flow import binds_names
 from mutemapr.rules.holes import Action, Slot
 from mutemapr.rules.precedence import EQUALITY, OF_OPERATOR, PRIMARY, RELATION, UNARY, operator_of

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import child_of_type, member_of, name_of, part, text, unwrapped
-from mutemapr.java.types import BOOLEAN, Answer, ClassType, Type, boxed, unboxed
+from mutemapr.java.syntax.nodes import child_of_type, member_of, name_of, part, text, unwrapped
+from mutemapr.java.types.kinds import BOOLEAN, Answer, ClassType, Type, boxed, unboxed
 from mutemapr.rules.context import fits_in_place
 from mutemapr.rules.heads import NUMBERS
 from mutemapr.rules.holes import Action, Slot

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import part, text, unwrapped
-from mutemapr.java.types import DOUBLE, FLOAT, is_integral, is_numeric
+from mutemapr.java.syntax.nodes import part, text, unwrapped
+from mutemapr.java.types.kinds import DOUBLE, FLOAT, is_integral, is_numeric
 from mutemapr.rules.context import fits_in_place
 from mutemapr.rules.precedence import PRODUCT, UNARY, operator_of
 from mutemapr.rules.rule import Rule

@@ -6,8 +6,8 @@ from functools import partial
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import BLOCKS, arguments_of, children, name_of, part, text, unwrapped
-from mutemapr.java.types import NULL, UNKNOWN, ClassType, is_integral, is_reference
+from mutemapr.java.syntax.nodes import BLOCKS, arguments_of, children, name_of, part, text, unwrapped
+from mutemapr.java.types.kinds import NULL, UNKNOWN, ClassType, is_integral, is_reference
 from mutemapr.rules import statements
 from mutemapr.rules.flow import skipping_veto
 from mutemapr.rules.grammar import Grammar

@@ -6,8 +6,8 @@ from itertools import count
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import TRIES, child_of_type, children, part, text
-from mutemapr.java.types import OBJECT, ClassType, Type, is_reference
+from mutemapr.java.syntax.nodes import TRIES, child_of_type, children, part, text
+from mutemapr.java.types.kinds import OBJECT, ClassType, Type, is_reference
 from mutemapr.rules.context import THROWABLE, fits_in_place
 from mutemapr.rules.flow import skipping_veto
 from mutemapr.rules.holes import Action, Hole, Part, Slot

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
 from mutemapr.templates.place import Place
 
 _BLANKS = re.compile(rb'("(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\')|\s+')

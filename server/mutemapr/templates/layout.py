@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import BLOCKS, COMMENTS, children
+from mutemapr.java.syntax.nodes import BLOCKS, COMMENTS, children
 from mutemapr.rules.flow import STATEMENT_LISTS
 from mutemapr.rules.holes import Part
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import BLOCKS, children, is_statement, text
+from mutemapr.java.syntax.nodes import BLOCKS, children, is_statement, text
 from mutemapr.rules.flow import STATEMENT_LISTS, declared_by, deletion_veto
 from mutemapr.rules.nearby import words_of
 from mutemapr.rules.rule import Rule

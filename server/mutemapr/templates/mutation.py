@@ -7,7 +7,7 @@ from random import Random
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
 from mutemapr.rules.holes import Action, Hole
 from mutemapr.rules.nearby import sub_words
 from mutemapr.rules.stock import Neighbourhood

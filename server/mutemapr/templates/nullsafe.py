@@ -5,8 +5,8 @@ from functools import partial
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import part, text, unwrapped
-from mutemapr.java.types import BOOLEAN, unboxed
+from mutemapr.java.syntax.nodes import part, text, unwrapped
+from mutemapr.java.types.kinds import BOOLEAN, unboxed
 from mutemapr.rules.flow import binds_names
 from mutemapr.rules.holes import Hole, Part, Slot
 from mutemapr.rules.precedence import AND, OR, RELATION, TERNARY

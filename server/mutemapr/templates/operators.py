@@ -5,8 +5,8 @@ from functools import partial
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import arguments_of, children, name_of, part, text, unwrapped
-from mutemapr.java.types import CHAR, INT, STRING, Answer, Type, is_numeric, unboxed
+from mutemapr.java.syntax.nodes import arguments_of, children, name_of, part, text, unwrapped
+from mutemapr.java.types.kinds import CHAR, INT, STRING, Answer, Type, is_numeric, unboxed
 from mutemapr.rules.context import can_assign, fits_in_place, is_narrowed
 from mutemapr.rules.flow import binds_names
 from mutemapr.rules.holes import Action

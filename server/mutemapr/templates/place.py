@@ -9,7 +9,8 @@ from tree_sitter import Node
 
 from mutemapr.java.scope import Scope
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax import FIELDS, LOOPS, children, is_statement, is_switch_statement
+from mutemapr.java.syntax.nodes import FIELDS, LOOPS, children, is_statement, is_switch_statement
+from mutemapr.rules import heads, tails
 from mutemapr.rules.flow import siblings_of
 from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.precedence import operator_of
@@ -56,7 +57,7 @@ class Place:
 
     def grammar_in(self, scope: Scope) -> Grammar:
         if scope not in self._grammars:
-            self._grammars[scope] = Grammar(Stock(self.around, scope))
+            self._grammars[scope] = Grammar(Stock(self.around, scope), heads.actions, tails.actions)
         return self._grammars[scope]
 
     @cached_property

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import Splice, spliced
-from mutemapr.java.syntax import is_statement, member_of
+from mutemapr.java.syntax.nodes import is_statement, member_of
+from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.rules.holes import Action, Hole, Slot
 from mutemapr.templates.catalogue import BY_NAME, FREE_REWRITE, TEMPLATES
 from mutemapr.templates.derivation import MAX_ACTIONS, Derivation

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mutemapr.java.source import Splice
-from mutemapr.java.syntax import children, text
+from mutemapr.java.syntax.nodes import children, text
+from mutemapr.java.syntax.source import Splice
 from mutemapr.rules.holes import Action, Slot, SoFar
 from mutemapr.rules.precedence import PRIMARY, grouped
 from mutemapr.rules.stock import one_line

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import CALLS, LOOPS, text, unwrapped
-from mutemapr.java.types import UNKNOWN
+from mutemapr.java.syntax.nodes import CALLS, LOOPS, text, unwrapped
+from mutemapr.java.types.kinds import UNKNOWN
 from mutemapr.rules.context import fits_in_place
 from mutemapr.rules.flow import dropping_veto
 from mutemapr.rules.holes import Action, Hole, Part, Slot

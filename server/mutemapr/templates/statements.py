@@ -5,7 +5,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import BLOCKS, children, part, text, walk
+from mutemapr.java.syntax.nodes import BLOCKS, children, part, text, walk
 from mutemapr.rules import statements
 from mutemapr.rules.flow import (
     binds_names,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
 from mutemapr.rules.holes import Action
 from mutemapr.rules.precedence import ANY
 from mutemapr.rules.rule import Rule

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import COMMENTS, children, parse
+from mutemapr.java.syntax.nodes import COMMENTS, children, parse
 from mutemapr.rules.precedence import operator_of
 
 _TOKEN = re.compile(

@@ -5,8 +5,8 @@ from functools import partial
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax import LOOPS, part, text
-from mutemapr.java.types import UNKNOWN
+from mutemapr.java.syntax.nodes import LOOPS, part, text
+from mutemapr.java.types.kinds import UNKNOWN
 from mutemapr.rules.heads import traits_of
 from mutemapr.rules.holes import Action, Hole, Slot
 from mutemapr.rules.literals import literal_type, variations

@@ -5,9 +5,9 @@ from functools import partial
 
 from tree_sitter import Node
 
-from mutemapr.java.symbols import Method
-from mutemapr.java.syntax import CALLS, arguments_of, children, part, text, unwrapped
-from mutemapr.java.types import DOUBLE, LONG, VOID, ClassType, is_numeric
+from mutemapr.java.syntax.nodes import CALLS, arguments_of, children, part, text, unwrapped
+from mutemapr.java.types.kinds import DOUBLE, LONG, VOID, ClassType, is_numeric
+from mutemapr.java.types.symbols import Method
 from mutemapr.rules import tails
 from mutemapr.rules.calls import reached
 from mutemapr.rules.flow import binds_names

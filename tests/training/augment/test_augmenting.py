@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from mutemapr.errors import UserError
-from mutemapr.java.source import spliced
+from mutemapr.java.syntax.source import spliced
 from mutemapr.jvm.jdk import find_jdk
 from mutemapr_training.augment.augmenting import augment_all
 from mutemapr_training.augment.frequencies import FLOOR, template_weights

@@ -1,7 +1,7 @@
 import os
 import subprocess
 
-from mutemapr.java.source import spliced
+from mutemapr.java.syntax.source import spliced
 from mutemapr_training.corpus import dataset
 from mutemapr_training.corpus.manifest import Repository
 from mutemapr_training.corpus.mining import mine_all

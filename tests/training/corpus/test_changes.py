@@ -1,7 +1,7 @@
 import pytest
 
-from mutemapr.java.source import spliced
-from mutemapr.java.syntax import parse, text
+from mutemapr.java.syntax.nodes import parse, text
+from mutemapr.java.syntax.source import spliced
 from mutemapr_training.corpus.changes import changes_between
 from mutemapr_training.corpus.text import bare, tokens, without_bodies
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mutemapr.errors import UserError
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
 from mutemapr_training.corpus import dataset
 from mutemapr_training.corpus.dataset import Fault, Sample, Signatures
 

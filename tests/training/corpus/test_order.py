@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from mutemapr.java.source import Splice
-from mutemapr.java.syntax import parse
+from mutemapr.java.syntax.nodes import parse
+from mutemapr.java.syntax.source import Splice
 from mutemapr_training.corpus.dataset import Fault
 from mutemapr_training.corpus.order import in_repair_order
 

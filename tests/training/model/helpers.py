@@ -1,6 +1,6 @@
 import random
 
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
 from mutemapr_training.corpus import dataset
 from mutemapr_training.corpus.dataset import Fault, Sample
 

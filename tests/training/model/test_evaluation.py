@@ -6,8 +6,8 @@ import pytest
 from mutemapr.errors import UserError
 from mutemapr.model.bundle import SHIPPED
 from mutemapr_training.evaluate.command import accuracy
-from mutemapr_training.evaluate.figures import Share
 from mutemapr_training.export.card import Card
+from mutemapr_training.figures import Share
 from tests.training.model.helpers import write_data
 
 

@@ -3,7 +3,7 @@ import pytest
 import torch
 from safetensors.torch import load
 
-from mutemapr.java.syntax import member_of
+from mutemapr.java.syntax.nodes import member_of
 from mutemapr.model.bundle import WEIGHTS, Bundle
 from mutemapr.model.graph import EDGE_KINDS
 from mutemapr.model.session import Model

@@ -5,8 +5,8 @@ from mutemapr.errors import UserError
 from mutemapr.model.bundle import SHIPPED
 from mutemapr_training.corpus import dataset
 from mutemapr_training.corpus.manifest import read_manifest
-from mutemapr_training.evaluate.figures import Share
 from mutemapr_training.export.card import Card
+from mutemapr_training.figures import Share
 from mutemapr_training.reproduce import compare, reproduce
 from mutemapr_training.train.configurations import CONFIGURATIONS, Name
 from tests.training.corpus.helpers import BOUND, CART, shop

@@ -9,8 +9,8 @@ from tree_sitter import Node
 
 from mutemapr.errors import UserError
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.source import Splice
-from mutemapr.java.syntax import statements
+from mutemapr.java.syntax.nodes import statements
+from mutemapr.java.syntax.source import Splice
 from mutemapr.lsp.children.channel import answer_jobs, take_standard_streams
 from mutemapr.lsp.children.classes import ProjectClasses
 from mutemapr.lsp.children.jobs import Question, Suggestion

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from mutemapr.java.index import Index, SourceFolders
+from mutemapr.java.types.index import Index, SourceFolders
 from mutemapr.lsp.children.jobs import Context, Signatures
 
 # An index keeps every syntax tree that it has read, so it is dropped once their sources are this large.

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import UUID, uuid4
 
-from mutemapr.java.source import Splice
+from mutemapr.java.syntax.source import Splice
 from mutemapr.project.description import ProjectOptions
 from mutemapr.repair.request import Request
 
 if TYPE_CHECKING:
-    from mutemapr.java.index import TypeSource
+    from mutemapr.java.types.index import TypeSource
 
 
 @dataclass(frozen=True)

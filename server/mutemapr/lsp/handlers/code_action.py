@@ -4,7 +4,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from mutemapr.errors import UserError
-from mutemapr.java.source import spliced
+from mutemapr.java.syntax.source import spliced
 from mutemapr.lsp.documents import Document
 from mutemapr.lsp.findings import Mark, edit_of
 from mutemapr.lsp.notices import warn

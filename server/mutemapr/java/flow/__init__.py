@@ -1,0 +1,1 @@
+"""Control flow, definite assignment and exceptions inside a member."""

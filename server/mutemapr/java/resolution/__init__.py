@@ -1,0 +1,1 @@
+"""What each name, expression and call inside a member stands for."""
