@@ -42,8 +42,8 @@ def test_kotlin_dsl(project, folder):
     assert (loans.main.release, launch.framework, launch.working_folder) == (17, "platform", folder / "loans")
     assert launch.system_properties["loans.branch"] == "east side"
     assert launch.environment == {"LOANS_MODE": "test"}
-    assert launch.runs_method("loans.LoanTest", "lateLoanIsFined")
-    assert not launch.runs_method("loans.LoanTest", "excludedByFilter")
+    assert launch.method_filter.admits("loans.LoanTest#lateLoanIsFined")
+    assert not launch.method_filter.admits("loans.LoanTest#excludedByFilter")
 
 
 def test_repair_across_modules(project, folder, repair):

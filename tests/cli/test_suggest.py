@@ -46,6 +46,12 @@ def test_people_are_told_that_fixes_are_untested_and_their_text_stays_text(sugge
     assert "\x1b" not in done.stdout
 
 
+def test_lines_that_end_at_a_carriage_return_are_shown_as_lines(suggest):
+    assert (
+        suggest(CODE.replace("\n", "\r"), "Greeter.java:3").stdout == suggest(CODE, "Greeter.java:3").stdout
+    )
+
+
 def test_a_line_without_a_statement_is_no_error(suggest):
     done = suggest(CODE, "Greeter.java:1", "--json")
     assert (done.returncode, json.loads(done.stdout)["fixes"]) == (0, [])
@@ -65,12 +71,13 @@ def test_the_encoding_comes_from_the_option_or_the_build(suggest, tmp_path):
         (CODE, ["Missing.java:1"], ["Missing.java", "No such file"]),
         (CODE, ["Greeter.java:99"], ["no line 99", "1 to 5"]),
         (CODE.encode("latin-1"), ["Greeter.java"], ["Greeter.java", "line 3", "--encoding"]),
+        (CODE.replace("\n", "\r").encode("latin-1"), ["Greeter.java"], ["line 3"]),
         (CODE, ["Greeter.java", "--model", "nowhere"], ["nowhere", "holds no model"]),
         (CODE, ["Greeter.java", "--classpath", "none.jar"], ["none.jar"]),
         (CODE + " " * 5_000_000, ["Greeter.java"], ["Greeter.java", "5 MB"]),
         (CODE.replace("[i]", f"[{'(' * 600}i{')' * 600}]"), ["Greeter.java"], ["Greeter.java", "500"]),
     ],
-    ids=["no file", "no line", "encoding", "model", "class path", "size", "nesting"],
+    ids=["no file", "no line", "encoding", "encoding and CR", "model", "class path", "size", "nesting"],
 )
 def test_bad_input_gets_one_message_with_its_cause(suggest, content, arguments, causes):
     done = suggest(content, *arguments)

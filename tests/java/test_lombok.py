@@ -1,5 +1,6 @@
 import pytest
 
+from mutemapr.java.types.classes import ClassSymbol
 from mutemapr.java.types.kinds import INT, STRING, UNKNOWN, ClassType
 from mutemapr.java.types.unit import Unit
 
@@ -48,7 +49,7 @@ def test_generated_constructors(marked, jdk, annotations, parameters):
     fields = "final int age; @NonNull String name; String nick; final int legs = 4;"
     snapshot, _ = marked(file=f"import lombok.*; {annotations} class «Pet» {{ {fields} }}")
     assert [
-        each.parameters for each in Unit(snapshot.root, jdk.lookup).lookup("Pet").constructors
+        each.parameters for each in Unit(snapshot.root, ClassSymbol, jdk.lookup).lookup("Pet").constructors
     ] == parameters
 
 

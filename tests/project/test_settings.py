@@ -31,7 +31,9 @@ def test_surefire_class_patterns(settings, run):
 
 def test_surefire_method_patterns():
     chosen = launch(test="CartTest#add*+total")
-    methods = [name for name in ("addsOne", "total", "totals") if chosen.runs_method("a.CartTest", name)]
+    methods = [
+        name for name in ("addsOne", "total", "totals") if chosen.method_filter.admits(f"a.CartTest#{name}")
+    ]
     assert methods == ["addsOne", "total"]
 
 

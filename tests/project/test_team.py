@@ -33,7 +33,10 @@ def test_settings_reach_the_project(tmp_path, saved_as):
     assert [path.as_posix().rpartition("java/")[2] for path in editable] == ["Cart.java", "older/Till.java"]
     launch = project.modules[0].launch
     assert [launch.runs_class(name) for name in ("a.CartTest", "a.VerySlowTest")] == [True, False]
-    assert [launch.runs_method("a.CartTest", name) for name in ("total", "online")] == [True, False]
+    assert [launch.method_filter.admits(f"a.CartTest#{name}") for name in ("total", "online")] == [
+        True,
+        False,
+    ]
     assert (launch.environment, project.settings.timeout) == ({"SHOP": "café"}, 7.5)
 
 

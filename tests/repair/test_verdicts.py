@@ -116,6 +116,13 @@ def test_a_class_that_cannot_be_affected_is_named_as_not_run(repair):
     )
 
 
+def test_lines_may_end_at_a_carriage_return(repair):
+    cart = CART.replace("total) {", "total) { // gross").replace("\n", "\r")
+    result = repair(Cart=cart, **classes(CartTest=CART_TEST))
+    assert [each.line for each in result.suspicious if each.score == 1][:1] == [7]
+    assert result.fixes[0].changes[0].after == cart.lstrip().replace("total >", "total >=")
+
+
 def test_a_skipped_test_is_not_a_mended_one(repair):
     assert repair(**classes(ATest="Assume.assumeFalse(Cart.free(100)); fail();")).status == "not-repaired"
 

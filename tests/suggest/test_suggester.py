@@ -1,10 +1,13 @@
+import random
+from itertools import islice
+
 import pytest
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import statements
 from mutemapr.suggest.fix import Fix
 from mutemapr.suggest.links import linked_fix
-from mutemapr.suggest.siblings import sibling_edits
+from mutemapr.suggest.siblings import twins_of
 from mutemapr.suggest.suggester import Suggester
 from tests.snippets import applied, derive, jdk, ledger, marked, method
 
@@ -90,7 +93,7 @@ def test_an_edit_is_repeated_at_siblings_with_their_own_names():
     snapshot, statement = marked(before)
     after = before.replace("»", "").replace("i < a", "i <= a")
     edit = derive(before, after).edit()
-    (sibling,) = sibling_edits(snapshot, statement, edit)
+    (sibling,) = filter(None, (twin.repeat(edit) for twin in twins_of(snapshot, statement)))
     fix = Fix.of(1, edit).joined(sibling, 1)
     assert applied(snapshot, fix) == after.replace("j < a", "j <= a")
     assert fix.title == "Change `<` to `<=` in `i < a.length`, and 1 related place"
@@ -108,3 +111,15 @@ def test_a_place_linked_by_data_flow_is_repaired_after_its_definition(suggester,
 def test_a_place_without_shared_data_is_not_linked(suggester):
     snapshot, statement = marked(method("i = j;\n»names.add(s);"))
     assert linked_fix(suggester, snapshot, statement, threshold=0) is None
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+def test_line_ends_change_no_edit(suggester, end):
+    def edited(line_end):
+        text = ledger().replace(";\n", "; // so\n").replace("\n", line_end)
+        snapshot = Snapshot(text, jdk())
+        chosen = random.Random(0).sample(list(statements(snapshot.root)), 12)
+        edits = (edit for each in chosen for _, edit in islice(suggester.edits(snapshot, each), 60))
+        return [(edit.title, edit.line, applied(snapshot, edit)) for edit in edits]
+
+    assert edited(end) == [(title, line, text.replace("\n", end)) for title, line, text in edited("\n")]

@@ -17,8 +17,9 @@ def check(before, after):
         lambda text: text.replace("    ", "\t"),
         lambda text: text.replace("    ", "  "),
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
     ],
-    ids=["tabs", "two spaces", "CRLF"],
+    ids=["tabs", "two spaces", "CRLF", "CR"],
 )
 def test_the_files_own_blanks_are_used(style):
     check(style(method("»i = s.length();")), style(method(GUARDED)))

@@ -14,7 +14,6 @@ from mutemapr.errors import UserError
 
 if TYPE_CHECKING:
     from mutemapr.java.snapshot import Snapshot
-    from mutemapr.suggest.fix import Fix
 
 
 def suggest(
@@ -33,6 +32,9 @@ def suggest(
 ) -> None:
     """Show ranked fixes for a line or a file, without running anything."""
     from mutemapr.java.syntax.nodes import statements
+    from mutemapr.java.syntax.source import spliced
+    from mutemapr.suggest.diff import diff_to_read, unified_diff
+    from mutemapr.suggest.report import SCHEMA, fix_json
     from mutemapr.suggest.suggester import Suggester
 
     file, line = _file_and_line(place)
@@ -41,12 +43,22 @@ def suggest(
         raise UserError(f"{file} has no line {line}: its lines are 1 to {last}.")
     chosen = list(statements(snapshot.root)) if line is None else snapshot.statements_on(line)
     path = Path(os.path.relpath(file)).as_posix()
-    fixes = [_described(fix, snapshot, path) for fix in Suggester(model).quick_fixes(snapshot, chosen, top)]
+    fixes = Suggester(model).quick_fixes(snapshot, chosen, top)
+    texts = [(snapshot.data.decode(), spliced(snapshot.data, fix.splices).decode()) for fix in fixes]
     if as_json:
-        typer.echo(json.dumps({"schema": 1, "fixes": fixes}, indent=2))
+        described = [
+            fix_json(
+                fix.title,
+                fix.score,
+                ((path, e.line, e.template) for e in fix.edits),
+                unified_diff(path, *text),
+            )
+            for fix, text in zip(fixes, texts, strict=True)
+        ]
+        typer.echo(json.dumps({"schema": SCHEMA, "fixes": described}, indent=2))
         return
-    for rank, fix in enumerate(fixes, 1):
-        typer.echo(printable(f"{rank}. {fix['title']} (untested)\n{fix['diff']}"))
+    for rank, (fix, text) in enumerate(zip(fixes, texts, strict=True), 1):
+        typer.echo(printable(f"{rank}. {fix.title} (untested)\n{diff_to_read(path, *text)}"))
     if not fixes:
         typer.echo(printable(f"No suggestions: {place} holds no statement that can be changed."), err=True)
 
@@ -78,19 +90,3 @@ def _open(file: Path, classpath: str | None, encoding: str | None) -> Snapshot:
         return Snapshot(text, Index([folders, *known]))
     except UserError as error:
         raise UserError(f"{file}: {error}") from error
-
-
-def _described(fix: Fix, snapshot: Snapshot, path: str) -> dict[str, object]:
-    from mutemapr.java.syntax.source import spliced
-    from mutemapr.suggest.diff import unified_diff
-
-    return {
-        "title": fix.title,
-        "score": round(fix.score, 6),
-        "verified": False,
-        "tests_run": 0,
-        "still_failing": [],
-        "warnings": [],
-        "edits": [{"file": path, "line": edit.line, "template": edit.template} for edit in fix.edits],
-        "diff": unified_diff(path, snapshot.data.decode(), spliced(snapshot.data, fix.splices).decode()),
-    }

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterable
-from itertools import accumulate
 
 from tree_sitter import Node
 
@@ -12,6 +10,7 @@ from mutemapr.java.flow_queries import Flow
 from mutemapr.java.laziness import exclusive, lazy
 from mutemapr.java.resolution.environment import Environment, Local
 from mutemapr.java.scope import Scope
+from mutemapr.java.syntax.lines import Lines
 from mutemapr.java.syntax.nodes import CALLS, COMMENTS, is_statement
 from mutemapr.java.syntax.parsing import ParsedFile
 from mutemapr.java.syntax.source import Splice, spliced
@@ -52,13 +51,12 @@ class Snapshot:
     def types(self) -> Relations:
         return self._tables.declarations.relations
 
-    def line_of(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
-
     @lazy
-    def _line_starts(self) -> list[int]:
-        lines = (self.data + b" ").splitlines(keepends=True)  # for bytes: at LF, CR and CRLF only, as in Java
-        return [0, *accumulate(map(len, lines[:-1]))]
+    def lines(self) -> Lines:
+        return Lines(self.data)
+
+    def line_of(self, offset: int) -> int:
+        return self.lines.line_of(offset)
 
     def statement_at(self, offset: int) -> Node | None:
         """The innermost one that holds the offset."""
@@ -72,10 +70,7 @@ class Snapshot:
 
     def statements_on(self, line: int) -> list[Node]:
         """Those with code of their own on the line, in source order. Braces and comments are not code."""
-        starts = self._line_starts
-        if not 1 <= line <= len(starts):
-            return []
-        start, end = starts[line - 1], starts[line] if line < len(starts) else len(self.data)
+        start, end = self.lines.span(line)
         found: dict[Node, None] = {}
         pending: list[tuple[Node, Node | None]] = [(self.root, None)]
         while pending:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
 
 from lsprotocol import types
 
+from mutemapr.java.syntax.lines import Lines
 from mutemapr.java.syntax.source import Splice
 
 # By position encoding: its Python codec, and the bytes in one of its code units.
@@ -50,8 +49,8 @@ class Text:
         return start + len(before.decode(self._codec, "ignore").encode())
 
     def position(self, offset: int) -> types.Position:
-        row = max(bisect_right(self._starts, offset) - 1, 0)
-        before = self.data[self._starts[row] : offset].decode().encode(self._codec)
+        row = self._lines.line_of(offset) - 1
+        before = self.data[self._line(row)[0] : offset].decode().encode(self._codec)
         return types.Position(row, len(before) // self._unit)
 
     def range(self, start: int, end: int) -> types.Range:
@@ -68,15 +67,10 @@ class Text:
         return [types.TextEdit(self.range(splice.start, splice.end), splice.text) for splice in ordered]
 
     def _line(self, row: int) -> tuple[int, bytes]:
-        starts = self._starts
-        if row >= len(starts):
-            return len(self.data), b""
-        end = starts[row + 1] if row + 1 < len(starts) else len(self.data)
-        return starts[row], self.data[starts[row] : end].rstrip(b"\r\n")
+        start, end = self._lines.span(row + 1)
+        start = max(start, self._first)
+        return start, self.data[start:end].rstrip(b"\r\n")
 
     @cached_property
-    def _starts(self) -> list[int]:
-        lines = self.data[self._first :].splitlines(keepends=True)
-        if lines and not lines[-1].endswith((b"\r", b"\n")):
-            lines.pop()
-        return list(accumulate(map(len, lines), initial=self._first))
+    def _lines(self) -> Lines:
+        return Lines(self.data)

@@ -13,7 +13,8 @@ from mutemapr.java.syntax.nodes import text
 from mutemapr.rules.nearby import members_around, sub_words
 
 _TOKEN = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d[\w.]*|[\w$]+|[-+*/%&|^!<>=]+|[;{}])""",
+    r"""//[^\r\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d[\w.]*|[\w$]+"""
+    r"""|[-+*/%&|^!<>=]+|[;{}])""",
     re.DOTALL,
 )
 _ENDS = frozenset(";{}")

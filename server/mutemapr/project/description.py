@@ -102,9 +102,6 @@ class Launch:
         file = binary_name.replace(".", "/") + ".class"
         return all(filter.admits(file) for filter in self.class_filters)
 
-    def runs_method(self, binary_name: str, method: str) -> bool:
-        return self.method_filter.admits(f"{binary_name}#{method}")
-
 
 @dataclass(frozen=True)
 class Execution:

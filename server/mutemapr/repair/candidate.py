@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from mutemapr.java.syntax.lines import Lines
 from mutemapr.java.syntax.source import Splice, spliced
-from mutemapr.repair.program import SourceFile, line_starts
+from mutemapr.repair.program import SourceFile
 from mutemapr.repair.result import PlacedEdit
 from mutemapr.suggest.fix import clashes
 from mutemapr.templates.template import Edit
@@ -88,7 +89,10 @@ class Candidate:
 
     def original_lines(self, file: SourceFile) -> list[int]:
         """At index n, the line of the original that line n stands for."""
-        return [0, *(file.line_of(self._original_offset(file, at)) for at in line_starts(self.data_of(file)))]
+        return [
+            0,
+            *(file.line_of(self._original_offset(file, at)) for at in Lines(self.data_of(file)).starts),
+        ]
 
     def _original_offset(self, file: SourceFile, offset: int) -> int:
         """New text stands for the start of what it replaced."""

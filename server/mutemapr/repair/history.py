@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from mutemapr.errors import UserError
+from mutemapr.java.syntax.source import source_text
 from mutemapr.repair.program import SourceFile
 from mutemapr.repair.report import relative
 
@@ -51,7 +52,7 @@ class History:
         if changed is None or (file.path not in changed and not file.is_unsaved):
             return None
         old = self._git("show", f"{revision}:./{relative(file.path, self._root)}")
-        return _squeezed((old or b"").decode(file.unit.sources.encoding, errors="replace").encode())
+        return _squeezed(source_text(old or b"", file.unit.sources.encoding).encode())
 
     def _files_changed_since(self, revision: str) -> set[Path] | None:
         listing = self._git("diff", "--name-only", "--relative", "-z", "--end-of-options", revision, "--")

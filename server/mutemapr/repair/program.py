@@ -4,16 +4,16 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 from tree_sitter import Node
 
 from mutemapr.errors import UserError
+from mutemapr.java.syntax.lines import Lines
 from mutemapr.java.syntax.nodes import CLASSES
 from mutemapr.java.syntax.parsing import ParsedFile, check_limits, outermost_member
-from mutemapr.java.syntax.source import MAX_BYTES
+from mutemapr.java.syntax.source import MAX_BYTES, source_text
 from mutemapr.jvm.outcome import Probes
 from mutemapr.project.description import Module, Project, SourceSet
 from mutemapr.project.team import FILE
@@ -58,11 +58,11 @@ class SourceFile:
         return next((node.start_byte for node in self.parsed.root.children if node.type in CLASSES), 0)
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return line_starts(self.data)
+    def lines(self) -> Lines:
+        return Lines(self.data)
 
     def line_of(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+        return self.lines.line_of(offset)
 
     def member_at(self, offset: int) -> Node | None:
         return outermost_member(self.parsed.root, offset)
@@ -122,7 +122,7 @@ class Program:
         if old and old.text == text and old.first_probe is not None:
             return old.first_probe
         first = self.probe_count
-        self.probe_count += len(text.encode().splitlines()) + 2
+        self.probe_count += len(Lines(text.encode())) + 1
         return first
 
     def _read(self, unit: Unit, unsaved: Mapping[Path, str]) -> Iterator[tuple[Path, str, bool]]:
@@ -145,15 +145,11 @@ class Program:
             yield path, text, is_editable and is_exact
 
 
-def line_starts(data: bytes) -> list[int]:
-    return [0, *accumulate(map(len, (data + b" ").splitlines(keepends=True)[:-1]))]
-
-
 def _decoded(path: Path, encoding: str) -> tuple[str, bool]:
-    """Like javac, it goes on past a stray byte."""
+    """With whether encoding the text gives the file back."""
     try:
         data = path.read_bytes()
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    text = data.decode(encoding, errors="replace")
+    text = source_text(data, encoding)
     return text, text.encode(encoding, errors="replace") == data

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from mutemapr.repair.result import FileChange, Repair, Result
-from mutemapr.suggest.diff import unified_diff
-
-SCHEMA = 1
+from mutemapr.suggest.diff import diff_to_read, unified_diff
+from mutemapr.suggest.report import SCHEMA, fix_json
 
 
 def result_json(result: Result) -> dict[str, Any]:
@@ -43,7 +42,7 @@ def error_json(message: str) -> dict[str, Any]:
 
 
 def diff_of(fix: Repair) -> str:
-    return "".join(_diff(change) for change in fix.changes)
+    return "".join(diff_to_read(each.name, each.before, each.after) for each in fix.changes)
 
 
 def patch_of(fix: Repair) -> bytes:
@@ -69,9 +68,8 @@ def _diff(change: FileChange) -> str:
 
 
 def _fix_json(fix: Repair, root: Path) -> dict[str, Any]:
-    return {
-        "title": fix.title,
-        "score": float(f"{fix.score:.3g}"),
+    edits = ((relative(edit.path, root), edit.line, edit.template) for edit in fix.edits)
+    return fix_json(fix.title, fix.score, edits, "".join(map(_diff, fix.changes))) | {
         "verified": fix.verified,
         "confirmed_by": fix.confirmed_by,
         "tests_run": fix.tests_run,
@@ -80,9 +78,4 @@ def _fix_json(fix: Repair, root: Path) -> dict[str, Any]:
         "turned_green": list(fix.turned_green),
         "still_failing": list(fix.still_failing),
         "warnings": list(fix.warnings),
-        "edits": [
-            {"file": relative(edit.path, root), "line": edit.line, "template": edit.template}
-            for edit in fix.edits
-        ],
-        "diff": diff_of(fix),
     }

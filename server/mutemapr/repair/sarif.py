@@ -4,6 +4,7 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
+from mutemapr.java.syntax.lines import Lines
 from mutemapr.repair.report import relative
 from mutemapr.repair.result import FileChange, Repair, Result
 
@@ -72,10 +73,12 @@ def _fix(fix: Repair) -> Json:
 
 def _replacements(change: FileChange) -> list[Json]:
     data = change.before.encode()
+    lines = Lines(data)
 
     def position(offset: int, end: str) -> Json:
-        lines = (data[:offset] + b" ").splitlines()
-        return {f"{end}Line": len(lines), f"{end}Column": len(lines[-1].decode("utf-8-sig"))}
+        line = lines.line_of(offset)
+        before = data[lines.span(line)[0] : offset].decode("utf-8-sig")
+        return {f"{end}Line": line, f"{end}Column": len(before) + 1}
 
     return [
         {

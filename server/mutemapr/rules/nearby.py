@@ -14,7 +14,7 @@ _REACH = 300  # syntax nodes on either side, for the same reason
 _CALLS = Query(JAVA, "(method_invocation object: (_)) @call")
 _SUB_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _TOKEN = re.compile(
-    r'''//[^\n]*|/\*.*?\*/|""".*?"""'''
+    r'''//[^\r\n]*|/\*.*?\*/|""".*?"""'''
     r"""|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d(?:[eE][-+]\d|[\w.])*|[\w$]+)""",
     re.DOTALL,
 )

@@ -1,5 +1,6 @@
 """What an edit at one point has to build with, whatever type is wanted."""
 
+import re
 from collections import Counter
 from functools import cached_property
 
@@ -101,7 +102,7 @@ def is_copyable(node: Node) -> bool:
 
 
 def one_line(code: str) -> str:
-    lines = [line.strip() for line in code.split("\n")]
+    lines = [line.strip() for line in re.split(r"\r\n?|\n", code)]
     return "".join(line if line.startswith((".", ")")) else f" {line}" for line in lines).strip()
 
 

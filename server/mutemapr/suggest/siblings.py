@@ -80,10 +80,6 @@ def twins_of(snapshot: Snapshot, statement: Node) -> list[Twin]:
     return twins
 
 
-def sibling_edits(snapshot: Snapshot, statement: Node, edit: Edit) -> list[Edit]:
-    return list(filter(None, (twin.repeat(edit) for twin in twins_of(snapshot, statement))))
-
-
 def _header(statement: Node) -> bytes:
     body = statement.child_by_field_name("body") or statement.child_by_field_name("consequence")
     return (statement.text or b"")[: (body.start_byte if body else statement.end_byte) - statement.start_byte]

@@ -11,7 +11,10 @@ from mutemapr.rules.flow import STATEMENT_LISTS
 from mutemapr.rules.holes import Part
 
 _BLANKS = re.compile(rb"[ \t\f]*")
-_LINE_REST = re.compile(rb"[ \t\f]*(\r?\n)?")
+_LINE_REST = re.compile(rb"[ \t\f]*(\r\n?|\n)?")
+_LINE_END = re.compile(rb"\r\n?|\n")
+# One that no empty line follows.
+_BREAK = r"(\n|\r(?!\n))%s(?![\r\n])"
 
 
 class Rewrite(NamedTuple):
@@ -24,8 +27,8 @@ class Layout:
     def __init__(self, data: bytes, statement: Node, *, stays_put: bool = False) -> None:
         self._data = data
         self._statement = statement
-        line_end = data.find(b"\n", statement.start_byte)
-        self.newline = "\r\n" if data[line_end - 1 : line_end + 1] == b"\r\n" else "\n"
+        line_end = _LINE_END.search(data, statement.start_byte)
+        self.newline = line_end[0].decode() if line_end else "\n"
         self._unit, self._braces_alone = self._style()
         # The body of an `if` or a loop that has no braces gets them along with a second statement.
         self.is_lone = statement.parent is not None and statement.parent.type not in STATEMENT_LISTS
@@ -52,7 +55,7 @@ class Layout:
         """Statements with the comment that trails them, indented for the statement's own depth."""
         code = self._data[first.start_byte : self._end_of(last)].decode()
         indent = self._indent_at(first.start_byte)
-        return re.sub(f"\n{re.escape(indent)}(?!\r?\n)", f"\n{self._indent}", code)
+        return re.sub(_BREAK % re.escape(indent), rf"\1{self._indent}", code)
 
     def contents(self, body: Node) -> str:
         """What a branch holds, comments too, without its braces."""
@@ -103,16 +106,17 @@ class Layout:
         if (
             comment
             and comment.type in COMMENTS
-            and b"\n" not in self._data[statement.end_byte : comment.start_byte]
+            and not _LINE_END.search(self._data, statement.end_byte, comment.start_byte)
         ):
             statement = comment
         return statement.end_byte - self._data.endswith(b"\r", 0, statement.end_byte)
 
     def _deeper(self, code: str) -> str:
-        return re.sub(r"\n(?!\r?\n)", f"\n{self._unit}", code)
+        return re.sub(_BREAK % "", rf"\1{self._unit}", code)
 
     def _line_start(self, offset: int) -> int:
-        return self._data.rfind(b"\n", 0, offset) + 1
+        start = self._data.rfind(b"\n", 0, offset) + 1
+        return max(start, self._data.rfind(b"\r", start, offset) + 1)
 
     def _indent_at(self, offset: int) -> str:
         blanks = _BLANKS.match(self._data, self._line_start(offset))

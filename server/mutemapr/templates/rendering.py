@@ -13,7 +13,7 @@ from mutemapr.templates.template import Edit, Site
 from mutemapr.templates.tokens import common_length
 
 _QUOTE_LIMIT = 48
-_BODY = re.compile(r"\{[ \t]*(?://.*)?[\r\n]")
+_BODY = re.compile(r"\{[ \t]*(?://[^\r\n]*)?[\r\n]")
 _PIECE = re.compile(r"\w+|\r\n|[-+*/%&|^!<>=]+|.", re.DOTALL)
 
 

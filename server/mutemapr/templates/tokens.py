@@ -10,7 +10,7 @@ from mutemapr.java.syntax.nodes import COMMENTS, children, parse
 from mutemapr.rules.precedence import operator_of
 
 _TOKEN = re.compile(
-    rb'//[^\n]*|/\*.*?\*/|(""".*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|[\w$\x80-\xff]+|[^\s(){}])',
+    rb'//[^\r\n]*|/\*.*?\*/|(""".*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|[\w$\x80-\xff]+|[^\s(){}])',
     re.DOTALL,
 )
 

@@ -9,6 +9,7 @@ from itertools import accumulate
 from tree_sitter import Node, Parser, Tree
 
 from mutemapr.errors import UserError
+from mutemapr.java.syntax.lines import with_line_feeds
 from mutemapr.java.syntax.nodes import BLOCKS, JAVA, child_of_type, is_member
 from mutemapr.java.syntax.recovery import (
     CLASS_OPENING,
@@ -22,7 +23,6 @@ from mutemapr.java.syntax.source import MAX_BYTES
 
 MAX_NESTING = 500
 
-_LONE_RETURN = re.compile(rb"\r(?!\n)")
 _STEPS = {**dict.fromkeys(b"([{", 1), **dict.fromkeys(b")]}", -1)}
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in _STEPS)
 
@@ -56,7 +56,7 @@ class ParsedFile:
         end = member.end_byte + len(data) - len(self.data)
         check_limits(data, data[member.start_byte : end])
         # Mending this member alone spares the parser its slow error recovery over the rest of the file.
-        piece = mended_member(_with_line_feeds(data), member.start_byte, CLASS_OPENING)
+        piece = mended_member(with_line_feeds(data), member.start_byte, CLASS_OPENING)
         readable = self.readable[: member.start_byte] + piece + self.readable[member.end_byte :]
         stays_apart = member.start_byte + len(piece) == end and (
             self._is_sound_around(member)
@@ -76,7 +76,7 @@ class ParsedFile:
 
     def _is_sound_around(self, member: Node) -> bool:
         """Where other broken code ends may depend on the brackets of this member."""
-        data = _with_line_feeds(self.data)
+        data = with_line_feeds(self.data)
         start, end = member.byte_range
         return self.readable[:start] == data[:start] and self.readable[end:] == data[end:]
 
@@ -103,7 +103,7 @@ def _body_of(member: Node) -> Node | None:
 
 
 def _parsed(data: bytes, previous: ParsedFile | None) -> ParsedFile:
-    readable = _with_line_feeds(data)
+    readable = with_line_feeds(data)  # the grammar ends a comment only at a line feed
     result = _read(data, readable, previous)
     if result.root.has_error:
         readable = mended(readable)
@@ -115,11 +115,6 @@ def _parsed(data: bytes, previous: ParsedFile | None) -> ParsedFile:
                 readable = readable[:start] + blank(readable[start:end]) + readable[end:]
         result = _read(data, readable, None)
     return _read(data, blank(data), None) if result.root.has_error else result
-
-
-def _with_line_feeds(data: bytes) -> bytes:
-    """The grammar ends a comment only at a line feed."""
-    return _LONE_RETURN.sub(b"\n", data) if b"\r" in data else data
 
 
 def _read(data: bytes, readable: bytes, previous: ParsedFile | None) -> ParsedFile:
@@ -158,8 +153,12 @@ def _difference(old: bytes, new: bytes) -> tuple[int, int, int]:
 def check_limits(data: bytes, changed: bytes) -> None:
     if len(data) > MAX_BYTES:
         raise UserError(f"The file is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
-    if _nesting(changed) > MAX_NESTING < _nesting(re.sub(COMMENT_OR_LITERAL, b"", changed, flags=re.DOTALL)):
+    if _nesting(changed) > MAX_NESTING < _nesting(_code_of(changed)):
         raise UserError(f"Brackets in the file are nested deeper than the limit of {MAX_NESTING}.")
+
+
+def _code_of(text: bytes) -> bytes:
+    return re.sub(COMMENT_OR_LITERAL, b"", with_line_feeds(text), flags=re.DOTALL)
 
 
 def _nesting(text: bytes) -> int:

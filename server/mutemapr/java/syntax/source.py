@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from os.path import commonprefix
 from pathlib import Path
 
 from mutemapr.errors import UserError
+from mutemapr.java.syntax.lines import Lines
 
 MAX_BYTES = 5_000_000
 
@@ -30,18 +32,26 @@ def spliced(data: bytes, splices: Iterable[Splice]) -> bytes:
     return b"".join([*pieces, data[done:]])
 
 
+def source_text(data: bytes, encoding: str) -> str:
+    """Like javac, it goes on past a stray byte. The byte order mark and the line ends stay."""
+    try:
+        return data.decode(encoding, errors="replace")
+    except LookupError as error:
+        raise UserError(f"Unknown encoding {encoding!r}. Give a known one with --encoding.") from error
+
+
 def read_source(path: Path, encoding: str = "utf-8") -> str:
-    """Keeps the byte order mark and the line ends, so that encoding the text gives the file back."""
+    """For a file that is to be edited, and so must hold no stray byte."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"{path} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
-        return path.read_bytes().decode(encoding)
+        data = path.read_bytes()
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    except LookupError as error:
-        raise UserError(f"Unknown encoding {encoding!r}. Give a known one with --encoding.") from error
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
+    text = source_text(data, encoding)
+    if "\ufffd" in text and (again := text.encode(encoding, errors="replace")) != data:
+        line = Lines(data).line_of(len(commonprefix([data, again])))  # noqa: RUF071 - bytes, not paths
         raise UserError(
             f"{path} is not valid {encoding} at line {line}. Name the file's encoding with --encoding."
-        ) from error
+        )
+    return text

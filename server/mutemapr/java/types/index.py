@@ -11,7 +11,7 @@ from typing import Protocol
 from mutemapr.errors import UserError
 from mutemapr.java.laziness import exclusive
 from mutemapr.java.syntax.parsing import ParsedFile
-from mutemapr.java.syntax.source import MAX_BYTES
+from mutemapr.java.syntax.source import MAX_BYTES, source_text
 from mutemapr.java.types.classes import ClassSymbol
 from mutemapr.java.types.essentials import Essentials
 from mutemapr.java.types.stubs import stub_of
@@ -38,8 +38,7 @@ class SourceFolders:
             path = folder / f"{simple_name}.java"
             with suppress(OSError, ValueError):
                 if path.stat().st_size <= MAX_BYTES:
-                    # Only the signatures are wanted, so a stray byte in a comment must not hide the class.
-                    return path.read_bytes().decode(self._encoding, errors="replace").encode()
+                    return source_text(path.read_bytes(), self._encoding).encode()
         return None
 
     def _folders_of(self, package: str) -> list[Path]:
