@@ -88,6 +88,13 @@ def test_the_build_overrules_our_own_run_and_is_confined_too(tmp_path, opened):
     assert (tmp_path / "mine").exists()
 
 
+def test_a_failure_that_only_the_build_has_met_is_named_with_the_fix(tmp_path, opened):
+    with opened(maven_project(tmp_path, GateTest=CHECK, OtherTest="Assertions.fail();")) as running:
+        (fix,) = running.repair(Request(("GateTest",), top=1, verify="build")).fixes
+    assert (fix.verified, fix.still_failing) == (True, ("OtherTest#it",))
+    assert (fix.tests_run, fix.tests_passed, fix.tests_not_run) == (2, 1, 0)
+
+
 def test_the_class_of_a_deleted_source_is_not_used(tmp_path, opened):
     folder = maven_project(tmp_path, GateTest="Gate.admits(1);")
     load_project(folder)

@@ -81,7 +81,7 @@ def test_a_flaky_test_is_called_so_and_an_outdated_fix_is_refused(tmp_path, shop
         window.open("CartTest.java")
         lens.click()
         best = window.list.locator(".monaco-list-row").first
-        expect(best).to_contain_text("Still failing: ShippingTest#heavyParcelPaysForExtraWeight")
+        expect(best).to_contain_text(re.compile(r"Still failing: [^·]*ShippingTest#heavyParcel"))
         window.first_changed_line()
         (tests / "CartTest.java").write_text((tests / "CartTest.java").read_text() + "// changed\n")
         window.page.keyboard.press("Enter")

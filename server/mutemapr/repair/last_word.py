@@ -25,6 +25,8 @@ class Ruling:
     still_failing: tuple[str, ...] = ()
     # Whether it ran every test that has to be fixed.
     is_complete: bool = False
+    # Failures that need not be fixed, in classes that only the build ran.
+    others_failing: tuple[str, ...] = ()
 
 
 class LastWord:
@@ -54,7 +56,13 @@ class LastWord:
         failing = tuple(sorted({each.full_name for each in self.failures(after)}))
         ran = {each.suite for each in after.tests}
         is_complete = all(_suite(each) in ran for each in self._baseline.targets.values())
-        return Ruling(after, None, failing, is_complete)
+        ours = set(map(_suite, self._baseline.outcomes.values()))
+        others = {
+            each.full_name
+            for each in after.tests
+            if each.status == "failed" and each.suite not in ours and not self._may_be_ours(each, after)
+        }
+        return Ruling(after, None, failing, is_complete, tuple(sorted(others.difference(failing))))
 
     def failures(self, run: BuildRun) -> list[ReportedTest]:
         """Those that have to be fixed."""

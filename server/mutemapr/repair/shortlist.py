@@ -157,6 +157,8 @@ class Shortlist:
             confirmation.tests_not_run,
         )
         by_build = entry.ruling is not None and entry.ruling.is_complete
+        others = entry.ruling.others_failing if entry.ruling else ()
+        failed, not_run = failed + len(others), max(0, not_run - len(others))
         if entry.ruling and by_build:
             statuses = Counter(each.status for each in entry.ruling.run.tests)
             if statuses["passed"] >= passed:  # else it counts the invocations of a test as one
@@ -173,7 +175,7 @@ class Shortlist:
             tests_passed=passed,
             tests_not_run=not_run,
             turned_green=confirmation.turned_green,
-            still_failing=tuple(sorted(entry.still_failing.union(confirmation.others_failing))),
+            still_failing=tuple(sorted(entry.still_failing.union(confirmation.others_failing, others))),
             warnings=warnings_of(candidate) + self._cautions(candidate),
             edits=tuple(edits),
             changes=tuple(
