@@ -4,13 +4,18 @@ BIN := $(VENV)/bin
 EXTENSION := vscode-extension
 WORKER := $(shell find server/worker -type f -not -path '*/target/*')
 
-.PHONY: demo test test-editors lint vsix
+.PHONY: demo test test-quick test-editors lint vsix
 
 demo: $(VENV)/product
 	$(BIN)/mutemapr repair examples/shop
 
 test: $(VENV)/tools
 	$(BIN)/pytest -n auto --dist loadfile
+
+# Those that start no repair and no language server.
+test-quick: $(VENV)/tools
+	$(BIN)/pytest -n auto $(addprefix tests/,java rules templates model suggest project jvm) \
+		$(patsubst %,tests/repair/test_%.py,apply candidate memory rounds sarif targets)
 
 test-editors: $(VENV)/tools vsix
 	$(BIN)/pytest -m editor tests/editors

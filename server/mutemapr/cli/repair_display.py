@@ -90,8 +90,10 @@ class Display:
         self._not_run(result.not_run)
         for note in result.notes:
             self._say(note, "yellow")
-        if result.stats.candidates:
-            self._say(f"Tested {result.stats.candidates} candidates in {result.stats.seconds:.1f} s.", "dim")
+        if (stats := result.stats).candidates:
+            search = f"Tested {stats.candidates} candidates in {stats.search_seconds:.1f} s."
+            rest = stats.seconds - stats.search_seconds
+            self._say(f"{search} The build, your tests and confirmations took {rest:.1f} s more.", "dim")
 
     def next_step(self, result: Result, is_applied: bool, patch: Path | None) -> None:
         if is_applied:

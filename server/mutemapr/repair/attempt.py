@@ -44,6 +44,7 @@ def attempt(
     with suppress(StoppedError), rare_collections():
         for verdict in search.verdicts():
             now = clock()
+            stats.search_seconds = now - began
             if verdict:
                 stats.candidates += 1
                 stats.compiled += verdict.kind != Kind.UNCOMPILABLE

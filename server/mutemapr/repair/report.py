@@ -32,6 +32,7 @@ def result_json(result: Result) -> dict[str, Any]:
             "candidates": stats.candidates,
             "compiled": stats.compiled,
             "seconds": round(stats.seconds, 2),
+            "search_seconds": round(stats.search_seconds, 2),
             "first_fix_seconds": stats.first_fix_seconds and round(stats.first_fix_seconds, 2),
         },
     }

@@ -82,6 +82,8 @@ class Stats:
     candidates: int = 0
     compiled: int = 0
     seconds: float = 0
+    # Without the build, the runs on the unchanged code and the last confirmations.
+    search_seconds: float = 0
     first_fix_seconds: float | None = None
 
 
