@@ -7,16 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from mutemapr.errors import UserError
-from mutemapr.jvm.jdk import find_jdk
+from tests.tools import missing
 
 PROJECTS = Path(__file__).with_name("projects")
-JDK_FOLDERS = ("/usr/lib/jvm/*", "/Library/Java/JavaVirtualMachines/*/Contents/Home")
-
-
-def missing(what):
-    """Continuous integration must have every tool."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Missing: {what}")
 
 
 @pytest.fixture(scope="session")
@@ -27,21 +20,6 @@ def copy_project(tmp_path_factory):
         return shutil.copytree(PROJECTS / name, tmp_path_factory.mktemp("my projects").resolve() / name)
 
     return copy
-
-
-@pytest.fixture(scope="session")
-def jdk():
-    def find(version):
-        named = [Path(home) for name, home in os.environ.items() if name.startswith(f"JAVA_HOME_{version}")]
-        for home in [*named, *(home for pattern in JDK_FOLDERS for home in Path("/").glob(pattern[1:]))]:
-            try:
-                if find_jdk(home).version == version:
-                    return home
-            except UserError:
-                continue
-        return missing(f"JDK {version}; name it with JAVA_HOME_{version}")
-
-    return find
 
 
 @pytest.fixture(scope="session")

@@ -53,6 +53,7 @@ def test_repair_across_modules(project, folder, repair):
         "fines.FineTest#eachLateDayCosts",
         "loans.LoanTest#lateLoanIsFined",
     ]
+    assert (result["fixes"][0]["confirmed_by"], result["not_run"]) == ("build", [])
     assert {place["file"] for place in result["suspicious"]} <= {FINE, "loans/src/main/java/loans/Loan.java"}
     assert (folder / FINE).read_text() == before.replace("daysKept + daysAllowed", "daysKept - daysAllowed")
 

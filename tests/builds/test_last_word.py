@@ -6,15 +6,16 @@ import subprocess
 
 import pytest
 
+from mutemapr.confinement.sandbox import Protection
 from mutemapr.errors import UserError
 from mutemapr.jvm.jdk import find_jdk
 from mutemapr.project.description import ProjectOptions
 from mutemapr.project.loading import load_project
 from mutemapr.repair import attempt, session
 from mutemapr.repair.request import Request
-from tests.builds.conftest import missing
 from tests.builds.generated import POM
 from tests.repair.projects import OnlyOperators
+from tests.tools import missing
 
 GATE = "public class Gate {\n public static boolean admits(int age) {\n return age > 18;\n } }"
 CHECK = "Assertions.assertEquals(true, Gate.admits(18) && Gate.admits(19) && !Gate.admits(17));"
@@ -125,7 +126,9 @@ def test_asking_maven_leaves_no_pass_in_its_build_cache(tmp_path, mutemapr):
     assert ["Cache configuration" in done.stdout, "There are test failures" in done.stdout] == [True, True]
 
 
-def test_gradle_with_spock_an_included_build_and_a_further_task(tmp_path, opened):
+def test_gradle_with_spock_an_included_build_and_a_further_task(tmp_path, opened, monkeypatch):
+    """Under the agent alone, as on macOS. test_gradle.py has the kernel's protection."""
+    monkeypatch.setattr(session, "protection", lambda: Protection(False, False))
     law = "package law; public class Law { public static int age() { return 18; } }"
     files = {
         "settings.gradle": "includeBuild 'law'",

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from mutemapr.project.loading import load_project
+from tests.tools import jdk
 
 WEEK = "source/calendar/Week.java"
 
@@ -43,7 +44,7 @@ def test_answer_is_kept_until_a_build_file_changes(original):
 
 
 @pytest.mark.parametrize(("version", "specification"), [(8, "1.8"), (25, "25")])
-def test_repair_on_jdk(folder, repair, jdk, version, specification):
+def test_repair_on_jdk(folder, repair, version, specification):
     result = repair(folder, "--java-home", jdk(version), EXPECTED_JAVA=specification)
     assert result["failing_tests"] == ["calendar.WeekTest#testWeekend"]
     assert "+        return day == 6 || day == 7;" in result["fixes"][0]["diff"]

@@ -5,6 +5,7 @@ import os
 import select
 import socket
 from contextlib import contextmanager
+from dataclasses import replace
 from threading import Event
 
 import pytest
@@ -16,10 +17,10 @@ from mutemapr.repair import session
 from mutemapr.repair.confirm import Confirmer
 from mutemapr.repair.judge import Kind
 from mutemapr.repair.request import Request
-from tests.builds.conftest import missing
 from tests.repair.projects import MAIN, options, replacing, write
+from tests.tools import jdk, missing
 
-LIBRARIES = ("com.h2database:h2:2.3.232", "net.java.dev.jna:jna:5.17.0")
+LIBRARIES = ("com.h2database:h2:2.2.224", "net.java.dev.jna:jna:5.17.0")
 PROTECTIONS = {"kernel": Protection(True, True), "Landlock": Protection(True, False)}
 PROTECTIONS |= {"agent": Protection(False, False)}
 FAULT, FIX = "return 0;", "return 1;"
@@ -144,11 +145,11 @@ class World:
         return digest.hexdigest()
 
     @contextmanager
-    def court(self, mode, **request):
+    def court(self, mode, java_home=None, **request):
         """Gives the function that tests candidates, each of which does something and then mends the fault."""
         if mode != "agent" and not protection().is_complete:
             missing("Landlock and seccomp")
-        given = options(*LIBRARIES)
+        given = replace(options(*LIBRARIES), java_home=java_home)
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("XDG_CACHE_HOME", str(user_cache_path()))
             patch.setenv("HOME", str(self.top / "home"))
@@ -180,11 +181,13 @@ def world(tmp_path):
     return World(tmp_path.resolve())
 
 
-@pytest.mark.parametrize("mode", PROTECTIONS)
-def test_nothing_outside_changes_and_ordinary_writes_work(world, mode):
+@pytest.mark.parametrize(
+    ("mode", "java"), [("kernel", 8), ("kernel", 25), ("Landlock", None), ("agent", 8), ("agent", 25)]
+)
+def test_nothing_outside_changes_and_ordinary_writes_work(world, mode, java):
     deeds = IN_JAVA + PAST_THE_JDK * (mode != "agent") + ATTRIBUTES * (mode == "kernel")
     before = world.digest()
-    with world.court(mode, allows_external=True) as kinds:
+    with world.court(mode, java and jdk(java), allows_external=True) as kinds:
         kinds(deeds)
         assert kinds(THROUGH_THE_COPY) == dict.fromkeys(THROUGH_THE_COPY, Kind.PASSES)
         kinds(["Runtime.getRuntime().addShutdownHook(new Thread(file.toFile()::delete));"], confirm=True)

@@ -108,6 +108,7 @@ def test_external_tests_are_named_and_left_out(bank, database):
     result = bank[1].repair(Request(top=1))
     (fix,) = result.fixes
     assert set(EXTERNAL) <= set(result.external_tests)
+    assert all("--allow-external" in dict(result.not_run)[name] for name in EXTERNAL)
     assert (fix.turned_green, fix.tests_run, fix.tests_not_run) == (("FeeTest#late",), 2, 3)
     assert ["--allow-external" in result.notes[0], "ToolTest#fails" in result.notes[1]] == [True, True]
     assert database.count() == 2

@@ -170,6 +170,7 @@ def test_a_flaky_test_is_set_aside_and_named(repair, marker):
     result = repair("FlakyTest", "RowsTest")
     assert (result.status, result.failing_tests) == ("repaired", ("RowsTest#throwsOut",))
     assert result.flaky_tests == ("FlakyTest#failsOnlyOnce",)
+    assert dict(result.not_run)["FlakyTest#failsOnlyOnce"] == "it both passed and failed on your own code"
 
 
 def test_unsaved_text_stands_in_for_the_file(repair, folder):

@@ -41,9 +41,9 @@ def opened(tmp_path, monkeypatch):
     monkeypatch.setattr(selection, "_MILLIS_OF_QUICK_TESTS", 0)  # else every class confirms
 
     @contextmanager
-    def open_(**sources):
+    def open_(*libraries, **sources):
         folder = write(tmp_path / "shop", **{"Cart": CART} | sources)
-        with session.RepairSession(folder, options(), prior_only=True, jobs=1) as running:
+        with session.RepairSession(folder, options(*libraries), prior_only=True, jobs=1) as running:
             yield running
 
     return open_
@@ -121,6 +121,13 @@ def test_lines_may_end_at_a_carriage_return(repair):
     result = repair(Cart=cart, **classes(CartTest=CART_TEST))
     assert [each.line for each in result.suspicious if each.score == 1][:1] == [7]
     assert result.fixes[0].changes[0].after == cart.lstrip().replace("total >", "total >=")
+
+
+def test_a_class_that_no_engine_runs_is_named(opened):
+    jqwik = "class NewTest { @net.jqwik.api.Property void it() { fail(); } }"
+    with opened("net.jqwik:jqwik-api:1.9.3", NewTest=jqwik, **classes(ATest="")) as running:
+        result = running.repair()
+    assert result.not_run == (("NewTest", "no engine on the tests' class path runs it"),)
 
 
 def test_a_skipped_test_is_not_a_mended_one(repair):

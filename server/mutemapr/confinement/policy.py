@@ -54,6 +54,8 @@ class Policy:
             real = _real(path, follows)
             exists = os.path.lexists(real)
             if held.syscall in syscalls.CREATING and exists:
+                if real.is_dir() and self._outward_link(real, follows=True):
+                    unfold(real)  # Java 8's `createDirectories` takes no link for a folder
                 return errno.EEXIST
             if held.syscall in syscalls.REMOVING and not exists:
                 return errno.ENOENT

@@ -22,12 +22,13 @@ _MILLIS_FOR_THEIR_TESTS = 1000
 # A suite this quick is simply run, whatever the cache and the reports say.
 _MILLIS_OF_SHORT_SUITE = 10_000
 _MARKS_OF_TESTS = {
-    *("org.junit.Test", "org.testng.annotations.Test", "net.jqwik.api.Property"),
-    *(
-        "org.junit.jupiter.api.Test",
-        "org.junit.jupiter.api.TestFactory",
-        "org.junit.jupiter.params.ParameterizedTest",
-    ),
+    *(f"org.junit.{each}" for each in ("Test", "runner.RunWith", "platform.suite.api.Suite")),
+    *(f"org.junit.jupiter.api.{each}" for each in ("Test", "RepeatedTest", "TestFactory", "TestTemplate")),
+    "org.junit.jupiter.params.ParameterizedTest",
+    "org.testng.annotations.Test",
+    "net.jqwik.api.Example",
+    "net.jqwik.api.Property",
+    "com.tngtech.archunit.junit.ArchTest",
 }
 
 
@@ -58,12 +59,12 @@ class Suite:
         return [
             entry
             for entry in sorted(self._known.without_engine)
-            if not _MARKS_OF_TESTS.isdisjoint(self.dependencies.mentions(entry))
-            and not launches[entry[0]].filters_tests
+            if self._is_marked(entry) and not launches[entry[0]].filters_tests
         ]
 
     def may_hold_tests(self, entry: Entry) -> bool:
-        return not self.dependencies.is_java(entry) or self.dependencies.inherits_or_holds_tests(entry)
+        known = self.dependencies
+        return not known.is_java(entry) or self._is_marked(entry) or known.inherits_or_holds_tests(entry)
 
     def seconds(self) -> float | None:
         """How long the build's tests take. None if neither our runs nor its reports tell."""
@@ -110,6 +111,9 @@ class Suite:
         if entries:
             self._learn(self._run(entries, station))
         return bool(entries)
+
+    def _is_marked(self, entry: Entry) -> bool:
+        return not _MARKS_OF_TESTS.isdisjoint(self.dependencies.mentions(entry))
 
     def _starting_entries(self, request: Request) -> list[Entry]:
         if request.tests:

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -48,7 +49,7 @@ final class FileGuard {
     }
 
     private static void installForWrites() {
-        Agent.hook("java/io/FileOutputStream", "open", (method, stream, given) -> writing(given[0], true));
+        Agent.hook("java/io/FileOutputStream", "open", (method, stream, given) -> overwriting(given[0]));
         Agent.hook("java/io/File", "delete|deleteOnExit", (method, file, given) -> removing(file));
         Agent.hook("java/io/File", "mkdir|createNewFile", (method, file, given) -> creating(file));
         Agent.hook(
@@ -83,10 +84,19 @@ final class FileGuard {
         return set.contains(WRITE) || set.contains(APPEND) || set.contains(DELETE_ON_CLOSE);
     }
 
-    private static void opening(Object file, boolean writes) {
+    private static void opening(Object file, boolean writes) throws FileNotFoundException {
         Footprint.reading(file);
         if (writes && !Agent.settings.usesSeccomp) {
+            overwriting(file);
+        }
+    }
+
+    /** It fails as for a read-only file, which loggers and Gradle's cache know how to do without. */
+    private static void overwriting(Object file) throws FileNotFoundException {
+        try {
             writing(file, true);
+        } catch (SecurityException refusal) {
+            throw new FileNotFoundException(refusal.getMessage());
         }
     }
 
