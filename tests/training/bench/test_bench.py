@@ -38,9 +38,9 @@ def bug(tmp_path):
     return find_bugs(tmp_path)[0]
 
 
-def row_for(bug, *conditions, status="repaired", still_failing=(), lines=(4, 5)):
+def row_for(bug, *conditions, status="repaired", lines=(4, 5)):
     fixes = [
-        {"verified": True, "still_failing": still_failing, "edits": [{}], "diff": diff_to(condition)}
+        {"verified": status == "repaired", "edits": [{}], "diff": diff_to(condition)}
         for condition in conditions
     ]
     suspicious = [{"file": FILE, "line": line} for line in lines]
@@ -52,7 +52,7 @@ def test_outcomes_and_ranks(bug):
         row_for(bug, "day > 5", "day==6 /* or */\n || day==7"),
         row_for(bug, "day == 7 || day == 6"),
         row_for(bug, "day > 5"),
-        row_for(bug, "day == 6 || day == 7", status="partial", still_failing=["a#b"]),
+        row_for(bug, "day == 6 || day == 7", status="partial"),
     ]
     assert [(row.outcome, row.correct_rank, row.fault_rank, row.reason) for row in rows] == [
         ("identical", 2, 2, ""),
