@@ -34,5 +34,6 @@ def test_the_documented_set_up_suggests_and_repairs(tmp_path, shop):
     assert seen["encoding"] == "utf-8"
     assert seen["untested"].endswith("(untested)")
     assert seen["undone"]
-    assert re.search(r"\(passes \d+ tests\)$", seen["verified"])
+    # The example's other bug is named if ShippingTest has run.
+    assert re.search(r"\(passes \d+ tests(; 1 still fails)?\)$", seen["verified"])
     assert seen["status"] == "MuTemAPR: already-passing"
