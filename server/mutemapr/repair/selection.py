@@ -51,7 +51,7 @@ class Selection:
         if self._whole_suite or changed_fields(candidate) or self.is_quick(everything):
             return everything
         needed = self._affected(candidate, station)[0]
-        in_files = classes_of(self._running(tuple(file.probes() for file in candidate.splices)))
+        in_files = classes_of(self._running_files_of(candidate))
         needed = needed | in_files if self.is_quick(needed | in_files) else needed
         needed |= classes_of(baseline.accompanied(list(baseline.targets.values())))
         # And those that set the scene for them.
@@ -61,21 +61,21 @@ class Selection:
         """Those that run a changed member, and those that read what any of them writes."""
         baseline, everything = self._baseline, self.everything
         if (reach := reach_of(candidate, baseline)) is None:  # an initialiser runs once, for all who name it
-            tests = self._running(tuple(file.probes() for file in candidate.splices))
+            tests = self._running_files_of(candidate)
             files = [str(file.path) for file in candidate.splices]
             direct = classes_of(tests).union(self._suite.dependencies.affected(everything, files))
         else:
             direct = classes_of(tests := self._running(reach))
-        sources = Footprint(writes=frozenset(f"{FILE}{file.path}" for file in candidate.splices))
-        direct |= {e for e in everything if e not in baseline.footprints or self._reads(e, sources)}
+        known, sources = baseline.footprints, {f"{FILE}{file.path}" for file in candidate.splices}
+        direct |= {e for e in everything if e not in known or not sources.isdisjoint(known[e].reads)}
         direct |= baseline.dormant
         key = candidate.key, len(tests)
         if key not in self._footprints:
             self._footprints[key] = self._footprint_with(candidate, tests, station)
         return self._closure(direct, self._footprints[key], Footprint.feeds)
 
-    def _reads(self, entry: Entry, files: Footprint) -> bool:
-        return not files.writes.isdisjoint(self._baseline.footprints[entry].reads)
+    def _running_files_of(self, candidate: Candidate) -> list[Outcome]:
+        return self._running(tuple(file.probes() for file in candidate.splices))
 
     def _running(self, reach: tuple[range, ...]) -> list[Outcome]:
         skipped = Coverage([each for each in self._baseline.usable if each.skipped])
@@ -89,11 +89,8 @@ class Selection:
         known, chosen, new = self._baseline.footprints, set(start), set(start)
         while True:
             footprint = _union([footprint, *(known[each] for each in new if each in known)])
-            if not (
-                new := {
-                    entry for entry, each in known.items() if entry not in chosen and joins(footprint, each)
-                }
-            ):
+            new = {entry for entry, each in known.items() if entry not in chosen and joins(footprint, each)}
+            if not new:
                 return chosen, footprint
             chosen |= new
 

@@ -1,6 +1,7 @@
 """Runs test classes on the unchanged code: first those that show the bug, then those that a fix needs."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 from itertools import count
 
 from mutemapr.errors import UserError
@@ -72,7 +73,7 @@ class Suite:
         ours = sum(self._millis.values()) / 1000
         if self._millis.keys() >= set(self._entries) and not (settings.include or settings.exclude):
             return ours
-        return None if (reported := self._reported_seconds()) is None else max(ours, reported)
+        return None if (reported := self._reported_seconds) is None else max(ours, reported)
 
     def first_run(self, request: Request) -> None:
         self._progress("Running the tests")
@@ -89,9 +90,10 @@ class Suite:
             self._learn(self._run(self.unknown, station))
         is_whole = is_whole and (not starting or len(starting) == len(self._entries))
         # A test that passes when it is named may still fail in the company that the build gives it.
-        is_short = 1000 * (self.seconds() or 0) < _MILLIS_OF_SHORT_SUITE and self.seconds() is not None
+        seconds = self.seconds()
+        is_short = seconds is not None and 1000 * seconds < _MILLIS_OF_SHORT_SUITE
         is_settled = (
-            starting and request.tests and not is_short and not set(starting) & set(self._reported_failures())
+            starting and request.tests and not is_short and not set(starting) & set(self._reported_failures)
         )
         self._may_widen = not (request.is_after_save or is_whole or is_settled)
         if all(outcome.skipped for outcome in self._known.outcomes) and not self.unknown:
@@ -121,14 +123,16 @@ class Suite:
             classes = [each.name for unit in units for each in self._build.classes(unit)]
             classes += [name for _, name in self._entries]
             return named_entries(request.tests, self._entries, classes)
-        if request.is_after_save or 1000 * (self._reported_seconds() or 0) < _MILLIS_OF_SHORT_SUITE:
+        if request.is_after_save or 1000 * (self._reported_seconds or 0) < _MILLIS_OF_SHORT_SUITE:
             return []
-        return self._reported_failures()
+        return self._reported_failures
 
+    @cached_property
     def _reported_seconds(self) -> float | None:
         folders = [folder for module in self._modules for folder in report_folders(module)]
         return sum(seconds) if (seconds := [each.seconds for each in reports_in(folders)]) else None
 
+    @cached_property
     def _reported_failures(self) -> list[Entry]:
         failing = {module.name: failing_classes(module) for module in self._modules}
         return [each for each in self._entries if each[1].partition("$")[0] in failing[each[0]]]
