@@ -13,7 +13,7 @@ from mutemapr.lsp.documents import Document, Documents
 from mutemapr.lsp.libraries import Libraries
 from mutemapr.lsp.notices import log, progress, warn
 from mutemapr.lsp.settings import Settings
-from mutemapr.project.loading import load_project
+from mutemapr.project.loading import build_root, load_project
 from mutemapr.project.lookup import Surroundings, surroundings_of
 from mutemapr.project.plain import expand_classpath
 from mutemapr.project.root import find_root
@@ -23,8 +23,7 @@ _NOWHERE = Surroundings(root=None, source_roots=(), classpath=(), encoding="utf-
 
 def root_of(path: Path, settings: Settings) -> Path:
     """The top of the build; for a project with no build file, the workspace folder."""
-    built = None if settings.project.is_plain else find_root(path)
-    return built or settings.folder or (path if path.is_dir() else path.parent)
+    return build_root(path, settings.project) or settings.folder or (path if path.is_dir() else path.parent)
 
 
 class Projects:

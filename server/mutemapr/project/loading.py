@@ -34,7 +34,7 @@ def load_project(
     folder = root.resolve()
     if not folder.is_dir():
         raise UserError(f"{root} is not a folder. Name the folder of the project.")
-    top = None if options.is_plain else find_root(folder)
+    top = build_root(folder, options)
     settings = read_team_settings(top or folder)
     if top is None:
         project = plain_project(folder, options)
@@ -45,8 +45,9 @@ def load_project(
     return _with_encoding(replace(project, modules=modules, settings=settings), options.encoding)
 
 
-def root_of(folder: Path, options: ProjectOptions) -> Path:
-    return (None if options.is_plain else find_root(folder)) or folder.resolve()
+def build_root(path: Path, options: ProjectOptions) -> Path | None:
+    """None for plain folders."""
+    return None if options.is_plain else find_root(path)
 
 
 def cached_project(root: Path) -> Project | None:

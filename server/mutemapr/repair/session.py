@@ -18,7 +18,7 @@ from mutemapr.jvm.jdk import Jdk, find_jdk
 from mutemapr.jvm.signatures import library_sources
 from mutemapr.jvm.worker import StoppedError
 from mutemapr.project.description import Module, Project, ProjectOptions
-from mutemapr.project.loading import load_project, root_of
+from mutemapr.project.loading import build_root, load_project
 from mutemapr.project.order import built_classes
 from mutemapr.project.reports import failing_classes
 from mutemapr.repair.apply import recover
@@ -131,7 +131,7 @@ class RepairSession:
     def prepare(self, request: Request, progress: Progress, cancel: Event) -> Case:
         """All up to the search."""
         jdk = find_jdk(self._options.java_home)
-        if restored := recover(root_of(self._folder, self._options)):
+        if restored := recover(build_root(self._folder, self._options) or self._folder.resolve()):
             progress(f"Took back a fix that was left half written in {', '.join(map(str, restored))}")
         project = load_project(self._folder, self._options, progress, cancel)
         project = project.with_executions(partial(_is_asked_for, request))
