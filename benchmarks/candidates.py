@@ -22,16 +22,16 @@ from threading import Event
 import psutil
 
 from mutemapr.confinement.sandbox import Protection
-from mutemapr.jvm.mirror import Mirror
 from mutemapr.jvm.outcome import NO_TICK_LIMIT, Outcome, Trial
 from mutemapr.jvm.runner import Conditions, Runner
+from mutemapr.jvm.scratch_copy import ScratchCopy
 from mutemapr.project.description import ProjectOptions
 from mutemapr.repair.attempt import rare_collections
 from mutemapr.repair.baseline import Baseline, groups_of, merged, passes
 from mutemapr.repair.candidate import Candidate
-from mutemapr.repair.crew import Crew
 from mutemapr.repair.judge import Judge, Kind, Verdict
 from mutemapr.repair.layers import users_of_fields
+from mutemapr.repair.pool import WorkerPool
 from mutemapr.repair.request import Request
 from mutemapr.repair.search import Search
 from mutemapr.repair.session import RepairSession
@@ -55,29 +55,29 @@ class Stopwatch:
 
 
 class PlainJudge:
-    def __init__(self, baseline: Baseline, judge: Judge, crew: Crew) -> None:
-        self._baseline, self._judge, self._crew = baseline, judge, crew
+    def __init__(self, baseline: Baseline, judge: Judge, pool: WorkerPool) -> None:
+        self._baseline, self._judge, self._pool = baseline, judge, pool
         (self._module,) = baseline.build.program.project.modules
-        self._classpath = baseline.build.launch_classpath(self._module, "plain")
-        scratch, root = crew.spare.scratch, baseline.build.program.project.root
-        self._idle_mirrors = [Mirror(root, scratch.new_folder("copy")) for _ in range(crew.size)]
-        for mirror in self._idle_mirrors:
-            mirror.refresh()
+        self._classpath = baseline.build.launch_classpath(self._module, "uninstrumented")
+        scratch, root = pool.spare.scratch, baseline.build.program.project.root
+        self._idle_copies = [ScratchCopy(root, scratch.new_folder("copy")) for _ in range(pool.size)]
+        for scratch_copy in self._idle_copies:
+            scratch_copy.refresh()
 
     def verdict(self, candidate: Candidate) -> str:
-        folder = self._crew.spare.scratch.new_folder("plain")
+        folder = self._pool.spare.scratch.new_folder("uninstrumented")
         if not self._compiles(candidate, folder):
             return "uncompilable"
-        mirror = self._idle_mirrors.pop()
-        limits = replace(self._crew.spare.conditions.limits, protection=Protection(False, False))
-        conditions = Conditions(self._crew.jdk, limits, self._crew.door, Event())
-        runner = Runner(conditions, self._module, [folder, *self._classpath], mirror, MEGABYTES)
+        scratch_copy = self._idle_copies.pop()
+        limits = replace(self._pool.spare.conditions.limits, protection=Protection(False, False))
+        conditions = Conditions(self._pool.jdk, limits, self._pool.external, Event())
+        runner = Runner(conditions, self._module, [folder, *self._classpath], scratch_copy, MEGABYTES)
         try:
             stages = list(self._baseline.targets.values()), self._baseline.passing
             return "passes" if all(self._pass(tests, runner) for tests in stages) else "fails"
         finally:
             runner.close()
-            self._idle_mirrors.append(mirror)
+            self._idle_copies.append(scratch_copy)
 
     def _compiles(self, candidate: Candidate, folder: Path) -> bool:
         files = [*candidate.splices, *users_of_fields(self._baseline.build, candidate)]
@@ -85,7 +85,7 @@ class PlainJudge:
             (folder / file.path.name).write_bytes(candidate.data_of(file))
         options = ["-encoding", "UTF-8", "-implicit:none", "-sourcepath", "", "-d", folder]
         classpath = ["-cp", os.pathsep.join(map(str, self._classpath))]
-        command = [self._crew.jdk.javac, *options, *classpath, *(folder / file.path.name for file in files)]
+        command = [self._pool.jdk.javac, *options, *classpath, *(folder / file.path.name for file in files)]
         return subprocess.run(command, capture_output=True).returncode == 0
 
     def _pass(self, tests: Sequence[Outcome], runner: Runner) -> bool:
@@ -113,11 +113,11 @@ def measure(bug: Bug, seconds: float, size: int, prior_only: bool) -> str:
         assert search, f"No test of {bug.name} fails."
         watch = Stopwatch()
         verdicts = search_for(seconds, search)
-        session.crew.rest()
+        session.pool.rest()
         rate, cpu_rate = watch.rates(len(verdicts))
         sample = random.Random(0).sample(verdicts, min(size, len(verdicts)))
-        plain, watch = PlainJudge(baseline, judge, session.crew), Stopwatch()
-        with ThreadPoolExecutor(session.crew.size) as pool:
+        plain, watch = PlainJudge(baseline, judge, session.pool), Stopwatch()
+        with ThreadPoolExecutor(session.pool.size) as pool:
             expected = list(pool.map(plain.verdict, (each.candidate for each in sample)))
         plain_rate, plain_cpu_rate = watch.rates(len(sample))
     names = {Kind.UNCOMPILABLE: "uncompilable", Kind.PASSES: "passes"}

@@ -2,7 +2,7 @@
 
 python -m benchmarks.mutants AUGMENTED JAR...
 
-Only mutants count whose file compiles against the jars once its faults are mended.
+Only mutants count whose file compiles against the jars once its faults are fixed.
 """
 
 import argparse

@@ -29,7 +29,7 @@ def checked_cache() -> Path:
     except OSError as error:
         raise UserError(
             f"{user_cache_path('mutemapr')} cannot be written: {error.strerror}. So every run starts from "
-            "nothing, and is slower. Mend that folder, or name another with XDG_CACHE_HOME."
+            "nothing, and is slower. Fix that folder, or name another with XDG_CACHE_HOME."
         ) from error
 
 

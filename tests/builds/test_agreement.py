@@ -53,6 +53,6 @@ def test_maven_agrees(seed, tmp_path, monkeypatch, record_property):
             change.path.write_text(change.after)
         after = maven_test(folder)
         assert not after["failed"]
-        mended = Counter({name: count for name, count in before["failed"].items() if "#" in name})
-        assert after["passed"] >= before["passed"] + mended
+        fixed = Counter({name: count for name, count in before["failed"].items() if "#" in name})
+        assert after["passed"] >= before["passed"] + fixed
         assert after["skipped"] <= before["skipped"]

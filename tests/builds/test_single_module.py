@@ -62,7 +62,7 @@ def test_a_compile_error_is_named(folder, mutemapr):
     result = json.loads(done.stdout)
     assert (done.returncode, result["status"]) == (2, "error")
     assert "Week.java:[2," in result["message"]
-    assert "mend the compile errors first" in result["message"]
+    assert "fix the compile errors first" in result["message"]
 
 
 def test_a_project_without_tests_is_refused(folder, mutemapr):

@@ -40,12 +40,12 @@ def test_start_up_and_other_threads_count_for_each_test(case, folder):
     assert [name for name, each in outcomes.items() if each.failure] == ["aQuarterOfAnHourIsFree"]
     assert [in_constructor in each.covered for each in outcomes.values()] == [True] * 4
     assert on_other_thread in outcomes["chargesOnAnotherThread"].covered
-    assert not any(each.goes_outside for each in outcomes.values())
+    assert not any(each.is_external for each in outcomes.values())
 
 
 def test_candidates_share_a_context_until_one_changes_its_state(case, folder, session):
     billing = case.suite.baseline.build.program.files[folder / BILLING]
-    log = session.crew.spare.scratch.folder / "beans"
+    log = session.pool.spare.scratch.folder / "beans"
     note = (
         f'try (var log = new java.io.FileWriter("{log.as_posix()}", true)) {{ log.write(hashCode() + " "); }}'
     )
@@ -60,7 +60,7 @@ def test_candidates_share_a_context_until_one_changes_its_state(case, folder, se
     ]
     candidates = [replacing(billing, FAULT, f"{note} {code}") for code, _ in steps]
     candidates.append(replacing(billing, "hourlyRate / 60", "0"))
-    verdicts = case.judge.verdicts(session.crew.spare, candidates, case.search.first.failures)
+    verdicts = case.judge.verdicts(session.pool.spare, candidates, case.search.first.failures)
     assert [each.kind for each in verdicts] == [*(kind for _, kind in steps), Kind.BREAKS]
     beans = log.read_text().split()
     assert [beans.index(each) for each in beans] == [0, 0, 0, 3, 3, 5]
@@ -71,7 +71,7 @@ def test_it_is_repaired_and_the_builds_folders_get_no_candidate(case, folder, se
         return {file: file.stat().st_mtime_ns for file in folder.glob("*/target/**/*")}
 
     monkeypatch.setattr(attempt, "_MOST_EXTRA_SECONDS", 0)
-    session.crew.rest()
+    session.pool.rest()
     before = built()
     result = session.repair(Request(top=1))
     (fix,) = result.fixes

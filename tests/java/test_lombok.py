@@ -2,7 +2,7 @@ import pytest
 
 from mutemapr.java.types.classes import ClassSymbol
 from mutemapr.java.types.kinds import INT, STRING, UNKNOWN, ClassType
-from mutemapr.java.types.unit import Unit
+from mutemapr.java.types.unit import CompilationUnit
 
 BOOLEAN_FLAG = "@Data class Pet { boolean isOld; final String name; static int count; }"
 CASES = [
@@ -49,7 +49,8 @@ def test_generated_constructors(marked, jdk, annotations, parameters):
     fields = "final int age; @NonNull String name; String nick; final int legs = 4;"
     snapshot, _ = marked(file=f"import lombok.*; {annotations} class «Pet» {{ {fields} }}")
     assert [
-        each.parameters for each in Unit(snapshot.root, ClassSymbol, jdk.lookup).lookup("Pet").constructors
+        each.parameters
+        for each in CompilationUnit(snapshot.root, ClassSymbol, jdk.lookup).lookup("Pet").constructors
     ] == parameters
 
 

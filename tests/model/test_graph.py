@@ -61,8 +61,8 @@ def test_data_flows_from_a_definition_to_its_use():
 
 def test_a_token_of_a_similar_statement_is_an_echo():
     outline, found = outline_of("return Math.max(size, 0);", "int g(int size) { return Math.max(size, 1); }")
-    echoes = outline.usage.echoes(found[0])
-    assert "1" in echoes and "0" not in echoes
+    resemblance = outline.usage.resemblance(found[0])
+    assert "1" in resemblance and "0" not in resemblance
 
 
 @pytest.mark.parametrize("marked", [0, 150, 300])

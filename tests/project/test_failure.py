@@ -15,7 +15,7 @@ from mutemapr.project.failure import build_failure
         (
             "/p/A.java:3: error: ';' expected\n* What went wrong:\nCompilation failed\n* Try:\nnoise",
             "/p/A.java:3: error: ';' expected",
-            "mend the compile errors",
+            "fix the compile errors",
         ),
         ("Boom {0}\n\tat noise.Main", "Boom {0}", "Get `make` to pass"),
         ("", "(it printed nothing)", "Get `make` to pass"),

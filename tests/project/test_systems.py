@@ -9,8 +9,8 @@ import pytest
 
 from mutemapr.jvm.command import classpath_arguments
 from mutemapr.jvm.jdk import Jdk, find_jdk
-from mutemapr.jvm.mirror import Mirror
-from mutemapr.project.tool import Runner
+from mutemapr.jvm.scratch_copy import ScratchCopy
+from mutemapr.project.tool import ToolRunner
 from mutemapr.repair.report import relative
 
 
@@ -18,9 +18,9 @@ from mutemapr.repair.report import relative
 def test_windows_takes_the_wrappers_batch_file(tmp_path, monkeypatch, wrapper, script):
     for name in (wrapper, script):
         (tmp_path / name).touch()
-    assert Runner(tmp_path).command("Tool", "tool", wrapper)[-1] == str(tmp_path / wrapper)
+    assert ToolRunner(tmp_path).command("Tool", "tool", wrapper)[-1] == str(tmp_path / wrapper)
     monkeypatch.setattr(platform, "system", lambda: "Windows")
-    assert Runner(tmp_path).command("Tool", "tool", wrapper) == [str(tmp_path / script)]
+    assert ToolRunner(tmp_path).command("Tool", "tool", wrapper) == [str(tmp_path / script)]
 
 
 @pytest.mark.parametrize("version", [8, 17])
@@ -51,6 +51,6 @@ def test_where_links_are_refused_the_copy_has_the_file(tmp_path, monkeypatch):
     (tmp_path / "prices").write_text("9")
     (tmp_path / "shop/prices").symlink_to(tmp_path / "prices")
     monkeypatch.setattr(Path, "symlink_to", refuse)
-    mirror = Mirror(tmp_path / "shop", tmp_path / "copy")
-    mirror.refresh()
-    assert (mirror.folder / "prices").read_text() == "9"
+    scratch_copy = ScratchCopy(tmp_path / "shop", tmp_path / "copy")
+    scratch_copy.refresh()
+    assert (scratch_copy.folder / "prices").read_text() == "9"

@@ -12,7 +12,7 @@ import pytest
 from platformdirs import user_cache_path
 
 from mutemapr.confinement.sandbox import Protection, protection
-from mutemapr.jvm.mirror import remove
+from mutemapr.jvm.scratch_copy import remove
 from mutemapr.repair import session
 from mutemapr.repair.confirm import Confirmer
 from mutemapr.repair.judge import Kind
@@ -146,7 +146,7 @@ class World:
 
     @contextmanager
     def court(self, mode, java_home=None, **request):
-        """Gives the function that tests candidates, each of which does something and then mends the fault."""
+        """Gives the function that tests candidates, each of which does something and then fixes the fault."""
         if mode != "agent" and not protection().is_complete:
             missing("Landlock and seccomp")
         given = replace(options(*LIBRARIES), java_home=java_home)
@@ -156,18 +156,18 @@ class World:
             patch.setattr(session, "protection", lambda: PROTECTIONS[mode])
             with session.RepairSession(self.project, given, prior_only=True, jobs=1) as running:
                 case = running.prepare(Request(**request), lambda message: None, Event())
-                job, station = (
+                job, worker = (
                     case.suite.baseline.build.program.files[self.project / MAIN / "Job.java"],
-                    running.crew.spare,
+                    running.pool.spare,
                 )
 
                 def kinds(deeds, confirm=False):
                     candidates = [replacing(job, FAULT, f"{deed} {FIX}") for deed in deeds]
                     if confirm:
                         return [
-                            Confirmer(case.suite, case.judge, True).confirm(c, station) for c in candidates
+                            Confirmer(case.suite, case.judge, True).confirm(c, worker) for c in candidates
                         ]
-                    verdicts = case.judge.verdicts(station, candidates, case.search.first.failures)
+                    verdicts = case.judge.verdicts(worker, candidates, case.search.first.failures)
                     found = {id(each.candidate): each.kind for each in verdicts}
                     by_deed = {deed: found[id(each)] for deed, each in zip(deeds, candidates, strict=True)}
                     assert [deed for deed in deeds if by_deed[deed] == Kind.UNCOMPILABLE] == []

@@ -61,24 +61,24 @@ class Court:
     def __init__(self, folder, session):
         case = session.prepare(Request(), lambda message: None, Event())
         self._suite, self._search, self._judge = case.suite, case.search, case.judge
-        self.folder, self._station = folder, session.crew.spare
+        self.folder, self._worker = folder, session.pool.spare
         self.meter = case.suite.baseline.build.program.files[folder / MAIN / "Meter.java"]
 
     def instead(self, code):
         return replacing(self.meter, FAULT, code)
 
     def kinds(self, *candidates):
-        verdicts = self._judge.verdicts(self._station, candidates, self._search.first.failures)
+        verdicts = self._judge.verdicts(self._worker, candidates, self._search.first.failures)
         found = {id(verdict.candidate): verdict.kind for verdict in verdicts}
         return [found[id(each)] for each in candidates]
 
     def trimmed(self, fix):
         return self._judge.trimmed(
-            self._station, Verdict(fix, Kind.PASSES), self._search.first.failures
+            self._worker, Verdict(fix, Kind.PASSES), self._search.first.failures
         ).candidate
 
     def confirm(self, candidate):
-        return Confirmer(self._suite, self._judge, False).confirm(candidate, self._station)
+        return Confirmer(self._suite, self._judge, False).confirm(candidate, self._worker)
 
 
 @pytest.fixture(scope="module")

@@ -7,14 +7,14 @@ import pytest
 
 from mutemapr import storage
 from mutemapr.errors import UserError
-from mutemapr.jvm.worker import heap_option
+from mutemapr.jvm.process import heap_option
 from mutemapr.project.description import Launch, Module, Project, SourceSet
 from mutemapr.repair.memory import plan
 
 
 def project(folder, *arguments):
     launch = replace(Launch(folder), jvm_arguments=arguments)
-    return Project(folder, "plain", (Module("m", folder, SourceSet(), SourceSet(), launch),))
+    return Project(folder, "uninstrumented", (Module("m", folder, SourceSet(), SourceSet(), launch),))
 
 
 def test_all_jvms_fit_the_budget_and_hold_the_builds_heap(tmp_path):
@@ -23,14 +23,14 @@ def test_all_jvms_fit_the_budget_and_hold_the_builds_heap(tmp_path):
         heap, jobs = chance.randrange(64, 2000), chance.choice([None, *range(1, 20)])
         total = chance.randrange(9000, 60_000)
         budget = plan(project(tmp_path, f"-Xms{heap}m"), jobs, total)
-        compilers = len(range(0, budget.stations, 3))
-        assert (budget.stations + 1 + compilers) * budget.share <= total
+        compilers = len(range(0, budget.workers, 3))
+        assert (budget.workers + 1 + compilers) * budget.share <= total
         assert budget.warm_jvm <= budget.share
         assert int(re.sub(r"\D", "", heap_option(budget.warm_jvm))) >= heap
 
 
 def test_a_small_budget_means_fewer_jobs_or_an_error(tmp_path):
-    assert [plan(project(tmp_path), 8, total).stations for total in (1800, 3000, 7200)] == [1, 3, 8]
+    assert [plan(project(tmp_path), 8, total).workers for total in (1800, 3000, 7200)] == [1, 3, 8]
     with pytest.raises(UserError, match="need 8778 MB or more"):
         plan(project(tmp_path, "-Xmx2G"), None, 4000)
 

@@ -98,9 +98,9 @@ def meet_the_candidate_without_a_guard(bank, request):
     case = running.prepare(request, lambda message: None, Event())
     file = case.suite.baseline.build.program.files[folder / MAIN / "Accounts.java"]
     candidate = replacing(file, "days > 365", "true", replacing(file, "days - grace", "days + grace"))
-    (verdict,) = case.judge.verdicts(running.crew.spare, [candidate], case.search.first.failures)
-    Confirmer(case.suite, case.judge, True).confirm(candidate, running.crew.spare)
-    running.crew.rest()
+    (verdict,) = case.judge.verdicts(running.pool.spare, [candidate], case.search.first.failures)
+    Confirmer(case.suite, case.judge, True).confirm(candidate, running.pool.spare)
+    running.pool.rest()
     return verdict.kind
 
 

@@ -12,7 +12,7 @@ FAILURES = (Failure("CartTest#total[1](x)", "AssertionError", "", None, None),)
 
 
 def findings(status, **more):
-    result = Result(Project(ROOT, "plain", ()), status, Stats(), FAILURES, **more)
+    result = Result(Project(ROOT, "uninstrumented", ()), status, Stats(), FAILURES, **more)
     return result_sarif(result)["runs"][0]["results"]
 
 
@@ -50,7 +50,7 @@ def test_without_a_fix_it_has_the_suspicious_lines_and_names_stay_text():
 
 def test_what_was_not_run_is_there_even_without_a_finding():
     result = Result(
-        Project(ROOT, "plain", ()), "already-passing", Stats(), not_run=(NotRun("AIT[1]", "late"),)
+        Project(ROOT, "uninstrumented", ()), "already-passing", Stats(), not_run=(NotRun("AIT[1]", "late"),)
     )
     (run,) = result_sarif(result)["runs"]
     (notification,) = run["invocations"][0]["toolExecutionNotifications"]

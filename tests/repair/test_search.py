@@ -175,8 +175,8 @@ def test_a_flaky_test_is_set_aside_and_named(repair, marker):
 
 def test_unsaved_text_stands_in_for_the_file(repair, folder):
     file = folder / MAIN / "Rows.java"
-    mended = {file: file.read_text().replace("count + 1", "count - 1")}
-    assert repair("RowsTest", unsaved=mended, is_after_save=True).status == "already-passing"
+    fixed = {file: file.read_text().replace("count + 1", "count - 1")}
+    assert repair("RowsTest", unsaved=fixed, is_after_save=True).status == "already-passing"
     assert repair("RowsTest", timeout=0, is_after_save=True).failing_tests == ("RowsTest#throwsOut",)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mutemapr.jvm.worker import Worker
+from mutemapr.jvm.process import Worker
 from mutemapr.repair import attempt, selection, session, suite
 from mutemapr.repair.request import Request
 from tests.repair.projects import MAIN, OnlyOperators, options, write
@@ -12,7 +12,7 @@ MAIN_CLASSES = {
     "Bill": "class Bill { static int total() { return Tax.on(3, 6); } static int items() { return 3; } }",
     "Name": "class Name { static int length() { return 4; } }",
 }
-# Both `+` and `*` mend TaxTest. Only BillTest, which the first run leaves out, rules out the `+`.
+# Both `+` and `*` fix TaxTest. Only BillTest, which the first run leaves out, rules out the `+`.
 ASSERTIONS = {
     "TaxTest": "assertEquals(4, Tax.on(2, 2));",
     "BillTest": "assertNotEquals(9, Bill.total());",
@@ -69,7 +69,7 @@ def test_it_runs_what_may_be_affected_and_next_time_what_was(project):
     result, ran = project.repair("TaxTest")
     (fix,) = result.fixes
     assert "net * rate" in fix.changes[0].after
-    assert ran == {"Tax", "Bill", "Items", "Mirror"}
+    assert ran == {"Tax", "Bill", "Items", "ScratchCopy"}
     assert (fix.tests_run, fix.tests_not_run) == (2, 3)
 
     project.edit("Name", "class Name", "\n\n// Moves the probes of Tax.\nclass Name")

@@ -139,7 +139,7 @@ def test_a_copy_of_a_constant_counts(opened, tmp_path):
         case = running.prepare(Request(), lambda message: None, Event())
         cart = case.suite.baseline.build.program.files[tmp_path.resolve() / "shop" / MAIN / "Cart.java"]
         confirmer = Confirmer(case.suite, case.judge, False)
-        assert confirmer.confirm(replacing(cart, "= 100", "= 99"), running.crew.spare) is None
+        assert confirmer.confirm(replacing(cart, "= 100", "= 99"), running.pool.spare) is None
 
 
 def test_a_test_that_fails_only_in_company_is_repaired_at_its_set_up(repair):

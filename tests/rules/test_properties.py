@@ -28,8 +28,8 @@ def test_every_mutation_is_undone_by_an_edit_that_the_mask_allows(snapshot):
         for statement in rng.sample(list(statements(snapshot.root)), 12):
             if mutation := mutate(snapshot, statement, template.name, rng):
                 assert all(action.veto is None for _, action in mutation.fix.steps)
-                mended = spliced(mutation.snapshot.data, mutation.fix.edit().splices)
-                assert shape(mended) == shape(snapshot.data) != shape(mutation.snapshot.data)
+                fixed = spliced(mutation.snapshot.data, mutation.fix.edit().splices)
+                assert shape(fixed) == shape(snapshot.data) != shape(mutation.snapshot.data)
                 planted.add(template.name)
     assert len(planted) >= 20
 

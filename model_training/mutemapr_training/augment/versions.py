@@ -68,7 +68,7 @@ def _member_with(snapshot: Snapshot, fault: Fault) -> Node:
 
 
 def _leaves_alone(mutation: Mutation, fault: Fault) -> bool:
-    """Whether the faults are in different statements, and either can be mended without the other."""
+    """Whether the faults are in different statements, and either can be fixed without the other."""
     if any(splice.start <= fault.statement < splice.end for splice in mutation.splices):
         return False
     moved = _after(fault, mutation.splices)

@@ -30,10 +30,10 @@ def doctor(
     source_dir: Annotated[list[Path] | None, typer.Option(help="Sources, with --classpath.")] = None,
     test_dir: Annotated[list[Path] | None, typer.Option(help="Tests, with --classpath.")] = None,
 ) -> None:
-    """Show what a repair would use, and how to mend what is missing. Runs no test."""
+    """Show what a repair would use, and how to fix what is missing. Runs no test."""
     from mutemapr.confinement.sandbox import protection
     from mutemapr.jvm.jdk import find_jdk
-    from mutemapr.jvm.worker import worker_jar
+    from mutemapr.jvm.process import worker_jar
     from mutemapr.project.description import ProjectOptions
     from mutemapr.project.loading import load_project
     from mutemapr.project.team import FILE

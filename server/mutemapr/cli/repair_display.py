@@ -128,7 +128,7 @@ class Display:
 
     def _failures(self, failures: Sequence[Failure]) -> None:
         if failures:
-            self._say("If a test expects the wrong thing, mend the test instead:")
+            self._say("If a test expects the wrong thing, fix the test instead:")
         for each in failures[:_SHOWN_TESTS]:
             self._say(f"  {each.test}: {' '.join(str(each).splitlines())}")
 

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 from mutemapr.confinement.sandbox import Sandbox
 from mutemapr.jvm.jdk import Jdk
-from mutemapr.jvm.mirror import Mirror
-from mutemapr.jvm.worker import QUICK_START, heap_option, worker_jar
+from mutemapr.jvm.process import QUICK_START, heap_option, worker_jar
+from mutemapr.jvm.scratch_copy import ScratchCopy
 from mutemapr.project.description import Launch
 
 FOR_CANDIDATES = (
@@ -30,15 +30,15 @@ def runner_command(
     jdk: Jdk,
     launch: Launch,
     classpath: Sequence[str],
-    mirror: Mirror,
+    scratch_copy: ScratchCopy,
     sandbox: Sandbox,
     megabytes: int,
     tuning: Sequence[str],
 ) -> list[str | Path]:
     """The build's own arguments come after ours, and win."""
     properties = [f"-D{name}={value}" for name, value in launch.system_properties.items()]
-    own = [mirror.relocated(each) for each in (*launch.jvm_arguments, *properties)]
-    own = [each for each in own if not each.startswith(_TEMPORARY) or _is_in_copy(each, mirror)]
+    own = [scratch_copy.relocated(each) for each in (*launch.jvm_arguments, *properties)]
+    own = [each for each in own if not each.startswith(_TEMPORARY) or _is_in_copy(each, scratch_copy)]
     ours = [agent_option(sandbox), *sandbox_options(sandbox), heap_option(megabytes), *tuning]
     entries = classpath_arguments(jdk, [*classpath, str(worker_jar())], sandbox.folder)
     return [jdk.java, *ours, *own, *entries, "mutemapr.runner.Runner"]
@@ -52,9 +52,9 @@ def sandbox_options(sandbox: Sandbox) -> list[str]:
     return [f"-Duser.home={sandbox.home}", f"{_TEMPORARY}{sandbox.temporary}", "-XX:-UsePerfData"]
 
 
-def _is_in_copy(option: str, mirror: Mirror) -> bool:
-    folder = mirror.folder / option.partition("=")[2]
-    return folder.is_relative_to(mirror.folder) and folder.is_dir()
+def _is_in_copy(option: str, scratch_copy: ScratchCopy) -> bool:
+    folder = scratch_copy.folder / option.partition("=")[2]
+    return folder.is_relative_to(scratch_copy.folder) and folder.is_dir()
 
 
 def classpath_arguments(jdk: Jdk, entries: Sequence[str], folder: Path) -> list[str]:

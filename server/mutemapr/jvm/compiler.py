@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mutemapr.errors import UserError
 from mutemapr.jvm.jdk import Jdk
-from mutemapr.jvm.worker import QUICK_START, Message, Worker, WorkerLostError, heap_option, worker_jar
+from mutemapr.jvm.process import QUICK_START, Jvm, JvmLostError, Message, heap_option, worker_jar
 
 REQUIRED = 0
 
@@ -34,7 +34,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Setup:
+class CompilerSettings:
     options: tuple[str, ...]
     classpath: tuple[Path, ...]
     processor_path: tuple[Path, ...]
@@ -70,30 +70,34 @@ class Compiler:
         self._jdk = jdk
         self._cancel = cancel
         self._folder = folder
-        self._worker: Worker | None = None
+        self._jvm: Jvm | None = None
         self._turn = threading.Lock()
 
     def compile(
-        self, setup: Setup, sources: Sequence[Source], plain: Path | None = None, probed: Path | None = None
+        self,
+        settings: CompilerSettings,
+        sources: Sequence[Source],
+        uninstrumented: Path | None = None,
+        instrumented: Path | None = None,
     ) -> Compilation:
-        """Writes the classes to `plain` as javac makes them, and to `probed` with probes."""
+        """Writes the classes to `uninstrumented` as javac makes them, and to `instrumented` with probes."""
         request = {
-            "options": setup.options,
-            "classpath": setup.classpath,
-            "processorPath": setup.processor_path,
-            "generated": setup.generated,
-            "isTestCode": setup.is_test_code,
+            "options": settings.options,
+            "classpath": settings.classpath,
+            "processorPath": settings.processor_path,
+            "generated": settings.generated,
+            "isTestCode": settings.is_test_code,
             "sources": [_message(source) for source in sources],
-            "plain": plain,
-            "probed": probed,
+            "uninstrumented": uninstrumented,
+            "instrumented": instrumented,
         }
         with self._turn:
-            if self._worker is None or not self._worker.is_alive:
-                self._worker = Worker(self._command(), self._folder)
-            self._worker.send(request)
+            if self._jvm is None or not self._jvm.is_alive:
+                self._jvm = Jvm(self._command(), self._folder)
+            self._jvm.send(request)
             try:
-                reply = self._worker.receive(stop=self._cancel)
-            except WorkerLostError as error:
+                reply = self._jvm.receive(stop=self._cancel)
+            except JvmLostError as error:
                 raise UserError(f"The compiler of the JDK in {self._jdk.home} stopped.\n{error}") from error
         errors = tuple(map(_described, reply["errors"]))
         classes = tuple(
@@ -110,8 +114,8 @@ class Compiler:
         return Compilation(errors, frozenset(reply["rejectedParts"]), classes)
 
     def close(self) -> None:
-        if self._worker:
-            self._worker.close()
+        if self._jvm:
+            self._jvm.close()
 
     def _command(self) -> list[str | Path]:
         opened = [f"--add-opens=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED" for name in _OPENED]

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mutemapr.jvm.footprint import Footprint
-from mutemapr.jvm.worker import Message
+from mutemapr.jvm.process import Message
 
 Probes = NDArray[np.int32]
 # A module, and a class that is handed to its test framework.
-Entry = tuple[str, str]
+EntryClass = tuple[str, str]
 
 # The id of a failure outside any test, as in a class's set-up.
 WHOLE_CLASS = ""
@@ -66,7 +66,7 @@ class Outcome:
     # Only for a failure. Each row is a probe and the step that last hit it.
     last_steps: NDArray[np.int32]
     # It tried to open a socket or to start a process.
-    goes_outside: bool
+    is_external: bool
     # It shares an application context, such as Spring's.
     uses_context: bool
     # By our limits, and not by a time-out of its own.
@@ -98,7 +98,7 @@ class Outcome:
             message.get("millis", 0),
             probes_of(message.get("covered", "")),
             probes_of(message.get("lastSteps", "")).reshape(-1, 2),
-            message.get("goesOutside", False),
+            message.get("isExternal", False),
             message.get("usesContext", False),
             message.get("wasStopped", False),
             message.get("refusedWrite"),
@@ -117,7 +117,7 @@ class Outcome:
             "ticks": self.ticks,
             "millis": self.millis,
             "covered": b64encode(self.covered.astype("<i4").tobytes()).decode(),
-            "goesOutside": self.goes_outside,
+            "isExternal": self.is_external,
             "usesContext": self.uses_context,
             "refusedWrite": self.refused_write,
         }
@@ -128,11 +128,11 @@ class Survey:
     outcomes: list[Outcome] = field(default_factory=list)
     covered_by_initialisers: set[int] = field(default_factory=set)
     # Those that ran, with or without tests in them.
-    entries: set[Entry] = field(default_factory=set)
+    entries: set[EntryClass] = field(default_factory=set)
     # Of those that ran to their end, with probes.
-    footprints: dict[Entry, Footprint] = field(default_factory=dict)
+    footprints: dict[EntryClass, Footprint] = field(default_factory=dict)
     # Those in which no framework found a test.
-    without_engine: set[Entry] = field(default_factory=set)
+    without_engine: set[EntryClass] = field(default_factory=set)
 
     def __or__(self, other: "Survey") -> "Survey":
         return Survey(
@@ -143,7 +143,7 @@ class Survey:
             self.without_engine | other.without_engine,
         )
 
-    def without(self, entries: Set[Entry]) -> "Survey":
+    def without(self, entries: Set[EntryClass]) -> "Survey":
         return Survey(
             [each for each in self.outcomes if each.test[:2] not in entries],
             self.covered_by_initialisers,

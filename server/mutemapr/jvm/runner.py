@@ -12,12 +12,12 @@ import numpy as np
 from mutemapr.confinement.sandbox import Limits, Sandbox
 from mutemapr.errors import UserError
 from mutemapr.jvm.command import runner_command
-from mutemapr.jvm.door import Door
+from mutemapr.jvm.external import ExternalAccess
 from mutemapr.jvm.footprint import FILE, TEMPORARY_FILE, Footprint
 from mutemapr.jvm.jdk import Jdk
-from mutemapr.jvm.mirror import Mirror, remove
 from mutemapr.jvm.outcome import WHOLE_CLASS, Group, Outcome, Survey, Trial, probes_of
-from mutemapr.jvm.worker import Message, StoppedError, Worker, WorkerLostError
+from mutemapr.jvm.process import Jvm, JvmLostError, Message, StoppedError
+from mutemapr.jvm.scratch_copy import ScratchCopy, remove
 from mutemapr.project.description import Module
 from mutemapr.project.patterns import regex_of
 
@@ -34,7 +34,7 @@ class Conditions:
 
     jdk: Jdk
     limits: Limits
-    door: Door
+    external: ExternalAccess
     stop: Event
 
 
@@ -44,18 +44,18 @@ class Runner:
         conditions: Conditions,
         module: Module,
         classpath: Sequence[Path],
-        mirror: Mirror,
+        scratch_copy: ScratchCopy,
         megabytes: int,
         tuning: Sequence[str] = (),
         is_first_run: bool = False,
     ) -> None:
         """But for the options in `tuning`, its JVM is set up as the build's. A first run has no candidate."""
         self._conditions, self._stop = conditions, conditions.stop
-        self._module, self._mirror, self._megabytes, self._tuning = module, mirror, megabytes, tuning
-        self._has_network = conditions.door.admits(is_first_run)
-        self._entries = [mirror.relocated(str(e)) if e.is_dir() else str(e) for e in classpath]
+        self._module, self._copy, self._megabytes, self._tuning = module, scratch_copy, megabytes, tuning
+        self._has_network = conditions.external.admits(is_first_run)
+        self._entries = [scratch_copy.relocated(str(e)) if e.is_dir() else str(e) for e in classpath]
         self._folders = [moved for moved, e in zip(self._entries, classpath, strict=True) if e.is_dir()]
-        self._running: tuple[Worker, Sandbox] | None = None
+        self._running: tuple[Jvm, Sandbox] | None = None
 
     def survey(
         self,
@@ -72,7 +72,7 @@ class Runner:
         """
         survey, remaining = Survey(), list(groups)
         more = {"probes": probes, "isDetailed": True, "millisForOptional": millis_for_optional}
-        with self._conditions.door.passage(self._has_network):
+        with self._conditions.external.turn(self._has_network):
             while remaining and not (until_runaway and any(each.ran_away for each in survey.outcomes)):
                 trial = Trial(remaining, failure_limit=_ONLY_A_RUNAWAY * until_runaway)
                 self._follow(self._send([trial], layers, **more), remaining, survey, watch)
@@ -81,16 +81,16 @@ class Runner:
     def trials(self, trials: Sequence[Trial], layers: Sequence[Path]) -> Iterator[list[Outcome] | None]:
         """The outcomes of each trial; None for one that ended the JVM."""
         done = 0
-        with self._conditions.door.passage(self._has_network):
+        with self._conditions.external.turn(self._has_network):
             while done < len(trials):
-                worker = self._send(trials[done:], layers)
+                jvm = self._send(trials[done:], layers)
                 for trial in trials[done:]:
                     done += 1
                     millis = sum(group.millis * len(group.ids or range(100)) for group in trial.groups)
                     try:
-                        reply = worker.receive(millis / 1000 + _EXTRA_PATIENCE, self._stop)
-                    except WorkerLostError:
-                        self._mirror.refresh()
+                        reply = jvm.receive(millis / 1000 + _EXTRA_PATIENCE, self._stop)
+                    except JvmLostError:
+                        self._copy.refresh()
                         yield None
                         break
                     is_interrupted = self._clean_up(reply)
@@ -100,28 +100,34 @@ class Runner:
 
     def close(self) -> None:
         if self._running:
-            worker, sandbox = self._running
+            jvm, sandbox = self._running
             self._running = None
-            worker.close()
+            jvm.close()
             remove(sandbox.folder)
 
-    def _start(self) -> Worker:
+    def _start(self) -> Jvm:
         if self._running is None or not self._running[0].is_alive:
             self.close()
-            launch, mirror = self._module.launch, self._mirror
-            folder = Path(mirror.relocated(str(launch.working_folder)))
+            launch, scratch_copy = self._module.launch, self._copy
+            folder = Path(scratch_copy.relocated(str(launch.working_folder)))
             folder.mkdir(parents=True, exist_ok=True)
             sandbox = Sandbox(self._conditions.limits, self._has_network)
             command = runner_command(
-                self._conditions.jdk, launch, self._entries, mirror, sandbox, self._megabytes, self._tuning
+                self._conditions.jdk,
+                launch,
+                self._entries,
+                scratch_copy,
+                sandbox,
+                self._megabytes,
+                self._tuning,
             )
-            environment = {name: mirror.relocated(value) for name, value in launch.environment.items()}
+            environment = {name: scratch_copy.relocated(value) for name, value in launch.environment.items()}
             command, environment = sandbox.confined(command, {"PWD": str(folder), **environment})
-            self._running = Worker(command, folder, environment), sandbox
+            self._running = Jvm(command, folder, environment), sandbox
         return self._running[0]
 
     def _follow(
-        self, worker: Worker, remaining: list[Group], survey: Survey, watch: Callable[[Outcome], None]
+        self, jvm: Jvm, remaining: list[Group], survey: Survey, watch: Callable[[Outcome], None]
     ) -> None:
         """Leaves in `remaining` the groups that a new JVM has to run."""
         module, group = self._module.name, remaining[0]
@@ -129,7 +135,7 @@ class Runner:
         heard = time.monotonic()
         try:
             patience = max(each.millis for each in remaining) / 1000 + _EXTRA_PATIENCE
-            while "outcomes" not in (reply := worker.receive(patience, self._stop)):
+            while "outcomes" not in (reply := jvm.receive(patience, self._stop)):
                 heard = time.monotonic()
                 if "entered" in reply:
                     group = remaining.pop(0)
@@ -144,7 +150,7 @@ class Runner:
                     "id": WHOLE_CLASS,
                     "name": group.entry,
                 }
-        except WorkerLostError as error:
+        except JvmLostError as error:
             if running is None:
                 raise self._cannot_start(error) from error
             millis = int(1000 * (time.monotonic() - heard))
@@ -154,9 +160,9 @@ class Runner:
             return
         remaining.clear()
         survey.covered_by_initialisers.update(probes_of(reply["coveredByInitialisers"]).tolist())
-        outside = reply["entriesGoingOutside"]  # a class's clean-up comes after its outcomes
+        outside = reply["externalEntries"]  # a class's clean-up comes after its outcomes
         survey.outcomes = [
-            replace(each, goes_outside=True) if each.test.entry in outside else each
+            replace(each, is_external=True) if each.test.entry in outside else each
             for each in survey.outcomes
         ]
         self._clean_up(reply)
@@ -191,9 +197,9 @@ class Runner:
             elif path.is_relative_to(sandbox.home):
                 yield f"{FILE}{Path.home() / path.relative_to(sandbox.home)}"
             else:
-                yield f"{FILE}{self._mirror.original_of(path) or path}"
+                yield f"{FILE}{self._copy.original_of(path) or path}"
 
-    def _send(self, trials: Sequence[Trial], layers: Sequence[Path] | None, **more: object) -> Worker:
+    def _send(self, trials: Sequence[Trial], layers: Sequence[Path] | None, **more: object) -> Jvm:
         if self._stop.is_set():
             raise StoppedError
         launch = self._module.launch
@@ -209,9 +215,9 @@ class Runner:
             for groups, number, limit in trials
         ]
         folders = None if layers is None else [*layers, *self._folders]
-        worker = self._start()
-        worker.send({"folders": folders, "selection": selection, "trials": listed, **more})
-        return worker
+        jvm = self._start()
+        jvm.send({"folders": folders, "selection": selection, "trials": listed, **more})
+        return jvm
 
     def _clean_up(self, report: Message) -> bool:
         """Whether the worker has left the rest of its trials undone."""
@@ -219,12 +225,12 @@ class Runner:
             self.close()
         written = [Path(each) for each in report["filesWritten"]]
         if report["filesUsed"] or written:
-            if not Path(self._mirror.relocated(str(self._module.launch.working_folder))).is_dir():
+            if not Path(self._copy.relocated(str(self._module.launch.working_folder))).is_dir():
                 self.close()
-            self._mirror.refresh(None if report["filesUsed"] or report["needsNewJvm"] else written)
+            self._copy.refresh(None if report["filesUsed"] or report["needsNewJvm"] else written)
         return bool(report["needsNewJvm"] or report["filesUsed"] or written)
 
-    def _cannot_start(self, error: WorkerLostError) -> UserError:
+    def _cannot_start(self, error: JvmLostError) -> UserError:
         return UserError(
             f"The JVM for the tests of {self._module.name} does not start. Check that the tests run in the "
             f"build, and that the JDK in {self._conditions.jdk.home} is the right one (--java-home).\n{error}"

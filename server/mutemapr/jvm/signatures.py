@@ -16,7 +16,7 @@ from filelock import FileLock
 
 from mutemapr.errors import UserError
 from mutemapr.jvm.jdk import Jdk, find_jdk
-from mutemapr.jvm.worker import QUICK_START, Worker, WorkerLostError, worker_jar
+from mutemapr.jvm.process import QUICK_START, Jvm, JvmLostError, worker_jar
 from mutemapr.storage import DEFAULT_MEGABYTES, cache_folder, mark_used, trim
 
 VERSION = 2
@@ -83,7 +83,7 @@ def _write(jdk: Jdk, archives: dict[Path, Path], folder: Path) -> None:
     if not archives:  # another process was quicker
         return
     command = [str(jdk.java), *QUICK_START, "-cp", str(worker_jar()), "mutemapr.signatures.Lister"]
-    with contextlib.closing(Worker(command, folder)) as lister:
+    with contextlib.closing(Jvm(command, folder)) as lister:
         for entry, archive in archives.items():
             for outdated in folder.glob(f"{archive.name.partition('-')[0]}-*"):
                 with contextlib.suppress(OSError):
@@ -92,7 +92,7 @@ def _write(jdk: Jdk, archives: dict[Path, Path], folder: Path) -> None:
             lister.send({"entry": None if entry == jdk.home else entry, "archive": draft})
             try:
                 lister.receive()
-            except WorkerLostError as error:
+            except JvmLostError as error:
                 raise UserError(f"The classes in {entry} cannot be listed.\n{error}") from error
             data = draft.read_bytes()
             draft.write_bytes(data + _checksum(data))  # readers of zip files pass over what follows the end

@@ -8,7 +8,7 @@ from pygls.lsp.server import LanguageServer
 from mutemapr.errors import UserError
 from mutemapr.java.types.index import source_root
 from mutemapr.lsp.background import Background
-from mutemapr.lsp.children.jobs import Context, Layout
+from mutemapr.lsp.children.jobs import Context, SourceLayout
 from mutemapr.lsp.documents import Document, Documents
 from mutemapr.lsp.libraries import Libraries
 from mutemapr.lsp.notices import log, progress, warn
@@ -48,7 +48,7 @@ class Projects:
         libraries = self._libraries.signatures(
             around.classpath, settings.project.java_home or around.java_home
         )
-        layout = Layout(around.source_roots, around.encoding, libraries)
+        layout = SourceLayout(around.source_roots, around.encoding, libraries)
         return Context(document.uri, path, layout, others, self._disk_revision)
 
     def note_repair(self, root: Path) -> None:

@@ -12,7 +12,7 @@ from pygls.lsp.server import LanguageServer
 from mutemapr.errors import UserError
 from mutemapr.lsp.background import Background
 from mutemapr.lsp.children.channel import Report
-from mutemapr.lsp.children.jobs import RepairJob, Setup
+from mutemapr.lsp.children.jobs import RepairJob, SessionSettings
 from mutemapr.lsp.children.process import Child
 from mutemapr.lsp.documents import Documents
 from mutemapr.lsp.findings import Mark, Run, marks_of
@@ -102,7 +102,7 @@ class Repairs:
             allows_external=settings.allow_external,
             is_after_save=is_after_save,
         )
-        job = RepairJob(Setup(project.root, settings.project, settings.model), request)
+        job = RepairJob(SessionSettings(project.root, settings.project, settings.model), request)
         _cancel(project.cooling)
         try:
             result = await self._background.in_turn(

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.types.kinds import Type
-from mutemapr.model.entry import Entry
+from mutemapr.model.entry import OutlineEntry
 from mutemapr.model.features import Bag, bucket
 from mutemapr.model.nulls import NullTests
 from mutemapr.model.usage import Usage
@@ -22,11 +22,11 @@ _LARGEST_STATEMENT = 300
 
 class Clues:
     def __init__(
-        self, snapshot: Snapshot, entries: list[Entry], occurrences: dict[str, list[int]], usage: Usage
+        self, snapshot: Snapshot, entries: list[OutlineEntry], occurrences: dict[str, list[int]], usage: Usage
     ) -> None:
         self._snapshot, self._entries, self._occurrences, self._usage = snapshot, entries, occurrences, usage
         self._null_tests = NullTests(entry.node for entry in self._entries)
-        self._own: dict[int, list[Entry]] = defaultdict(list)
+        self._own: dict[int, list[OutlineEntry]] = defaultdict(list)
         for entry in self._entries:
             self._own[entry.ordinal].append(entry)
         self._found: dict[int, Bag] = {}
@@ -68,7 +68,7 @@ class Clues:
             yield from self._naming(entry)
             yield from self._uses(position)
 
-    def _repeats(self, entry: Entry) -> Iterator[str]:
+    def _repeats(self, entry: OutlineEntry) -> Iterator[str]:
         code = entry.node.text
         size = entry.node.end_byte - entry.node.start_byte
         same = [
@@ -95,7 +95,7 @@ class Clues:
         if any(other.role == "object" for other in earlier):
             yield "dereferenced-before"
 
-    def _naming(self, entry: Entry) -> Iterator[str]:
+    def _naming(self, entry: OutlineEntry) -> Iterator[str]:
         """`setSocketTimeout(connectTimeout)` is odd where there is a `setConnectTimeout`."""
         usage, own = self._usage, sub_words(entry.name)
         beside = self.words_beside(entry.ordinal, entry.name)

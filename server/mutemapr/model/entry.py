@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 
 @dataclass(slots=True)
-class Entry:
+class OutlineEntry:
     node: Node
     parent: int  # -1 at the root
     role: str  # what it is to its parent: "condition", "left", "arguments" ...

@@ -21,7 +21,7 @@ NO_NODE = -1
 Steps = Sequence[tuple[Hole, Action]]
 
 
-class Site(NamedTuple):
+class SiteContext(NamedTuple):
     """What the edit changes, and the tokens on either side of it."""
 
     name: str = ""
@@ -36,7 +36,7 @@ class Site(NamedTuple):
 class Setting(NamedTuple):
     """All that the relations of a hole's actions depend on."""
 
-    site: Site
+    site: SiteContext
     previous: str  # the token that was chosen last
 
 
@@ -44,8 +44,8 @@ class Focus:
     def __init__(self, outline: Outline, statement: Node, later_faults: Sequence[Node] = ()) -> None:
         self._outline = outline
         self._marked = outline.position_of(statement) or 0
-        self._echoes = outline.usage.echoes(statement)
-        self.graph = marked_graph(outline, self._marked, self._echoes, later_faults)
+        self._resemblance = outline.usage.resemblance(statement)
+        self.graph = marked_graph(outline, self._marked, self._resemblance, later_faults)
         entry = outline.entries[self._marked]
         self._ordinal = entry.ordinal
         own = [at for at in range(self._marked, entry.end) if outline.entries[at].ordinal == entry.ordinal]
@@ -53,14 +53,14 @@ class Focus:
         clues = {clue for at in own for clue in outline.clues.of(at)}
         self._summary = tuple(f"own-{each}" for each in (f"kind:{entry.node.type}", *sorted(clues)))
         self._own_words = {word for name in self._own_names for word in sub_words(name)}
-        self._sites: dict[Action, Site] = {}
+        self._sites: dict[Action, SiteContext] = {}
 
     def hole_features(self, hole: Hole, origin: str = "commit") -> Bag:
         """`origin` lets the model learn from mutants without taking their frequencies for real ones."""
         return (
             f"hole:{hole.label}",
             f"origin:{origin}",
-            *("want-" + tag for tag in type_features(hole.want)),
+            *("want-" + tag for tag in type_features(hole.expected)),
             *(self._summary if hole.label == "template" else ()),
         )
 
@@ -94,13 +94,13 @@ class Focus:
             )
             if name in outline.usage.nullable:
                 bag.append("nullable:yes")
-        if (token := self._token_of(action)) in self._echoes:
-            bag.append(f"echo:{self._echoes[token]}")
+        if (token := self._token_of(action)) in self._resemblance:
+            bag.append(f"echo:{self._resemblance[token]}")
         return tuple(bag), NO_NODE if position is None else self.graph.rows.get(position, NO_NODE)
 
     def setting(self, steps: Steps) -> Setting:
         if len(steps) < 2:
-            return Setting(Site(), "")
+            return Setting(SiteContext(), "")
         chosen = steps[1][1]
         if chosen not in self._sites:
             self._sites[chosen] = self._site(chosen)
@@ -152,15 +152,15 @@ class Focus:
         at = bisect_left(positions, self._marked)
         return min(positions[max(at - 1, 0) : at + 1], key=lambda p: abs(p - self._marked), default=None)
 
-    def _site(self, action: Action) -> Site:
+    def _site(self, action: Action) -> SiteContext:
         node = action.node
         position = self._outline.position_of(node)
         if node is None or position is None:
-            return Site()
+            return SiteContext()
         entry = self._outline.entries[position]
         span = range(node.start_byte, node.end_byte)
         if entry.is_statement:
-            return Site(span=span)
+            return SiteContext(span=span)
         data, statement = self._outline.snapshot.data, self._outline.entries[self._marked].node
         # An edit may replace the whole site or only its name or operator.
         core = node.child_by_field_name("name") or node.child_by_field_name("operator") or node
@@ -173,10 +173,10 @@ class Focus:
         type_ = self._outline.snapshot.type_of(node)
         name = self._name_of(action)
         beside = frozenset(self._outline.clues.words_beside(entry.ordinal, name))
-        return Site(name, type_, text(node), span, tuple(sorted(before)), tuple(sorted(after)), beside)
+        return SiteContext(name, type_, text(node), span, tuple(sorted(before)), tuple(sorted(after)), beside)
 
 
-def _trade(site: Site, name: str) -> str | None:
+def _trade(site: SiteContext, name: str) -> str | None:
     """The words that the site has in common with its statement, which it would gain and lose by the name."""
     old, new = (site.beside.intersection(sub_words(each)) for each in (site.name, name))
     return f"trade:{min(len(new - old), 2)}-{min(len(old - new), 2)}" if new else None

@@ -25,7 +25,7 @@ class Graph:
 
 
 def marked_graph(
-    outline: Outline, marked: int, echoes: Mapping[str, int], later_faults: Sequence[Node]
+    outline: Outline, marked: int, resemblance: Mapping[str, int], later_faults: Sequence[Node]
 ) -> Graph:
     """The window around the statement at position `marked`, with the faults to be repaired after it."""
     entries = outline.entries
@@ -49,7 +49,7 @@ def marked_graph(
         if entry.ordinal in later:
             bag.append(LATER_FAULT)
         if entry.name and entry.name in own_names:
-            bag.append(f"shared:{echoes.get(entry.name, 0)}")
+            bag.append(f"shared:{resemblance.get(entry.name, 0)}")
         return tuple(bag)
 
     return _graph(outline, window, [outline.features(position) + marks(position) for position in window])

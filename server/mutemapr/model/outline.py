@@ -10,7 +10,7 @@ from tree_sitter import Node
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import is_statement, text
 from mutemapr.model.clues import Clues
-from mutemapr.model.entry import Entry
+from mutemapr.model.entry import OutlineEntry
 from mutemapr.model.features import Bag, bucket, name_features, type_features
 from mutemapr.model.usage import Usage
 
@@ -43,7 +43,7 @@ class Outline:
     def __init__(self, snapshot: Snapshot, member: Node) -> None:
         self.snapshot = snapshot
         self.member = member
-        self.entries: list[Entry] = []  # in pre-order
+        self.entries: list[OutlineEntry] = []  # in pre-order
         self.occurrences: dict[str, list[int]] = defaultdict(list)
         self.usage = Usage(member)
         self._positions: dict[int, int] = {}
@@ -93,7 +93,9 @@ class Outline:
                 name, parts = _split(node)
                 starts_statement = is_statement(node)
                 ordinal += starts_statement
-                self.entries.append(Entry(node, parent, role, name, starts_statement, ordinal, position + 1))
+                self.entries.append(
+                    OutlineEntry(node, parent, role, name, starts_statement, ordinal, position + 1)
+                )
                 if name:
                     self.occurrences[name].append(position)
                 children = [(child, position, field) for child, field in parts]

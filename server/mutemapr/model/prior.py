@@ -9,8 +9,8 @@ from tree_sitter import Node
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.model.search import LogProbabilities, Scorer
 from mutemapr.rules.holes import Action, Hole
+from mutemapr.rules.ingredients import Neighbourhood
 from mutemapr.rules.precedence import OF_OPERATOR
-from mutemapr.rules.stock import Neighbourhood
 from mutemapr.templates.derivation import Derivation
 
 # The weight, in chosen actions, of the coarser estimate that a finer one starts from.

@@ -85,7 +85,7 @@ class Usage:
                 found[pattern].append((name, word))
         return found
 
-    def echoes(self, statement: Node) -> dict[str, int]:
+    def resemblance(self, statement: Node) -> dict[str, int]:
         """For each token, how much the most similar other statement with it resembles this one: 1 to 5."""
         own = next(iter(phrases(text(statement))), ())
         tokens = set(own)

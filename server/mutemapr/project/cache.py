@@ -14,7 +14,7 @@ VERSION = 2
 
 
 @dataclass(frozen=True)
-class Entry:
+class CachedAnswer:
     answer: str
     fingerprint: str
 
@@ -28,14 +28,18 @@ class AnswerCache:
         """Two builds at once in one folder would spoil each other's outputs."""
         return FileLock(self._file.with_suffix(".lock"))
 
-    def read(self) -> Entry | None:
+    def read(self) -> CachedAnswer | None:
         try:
             stored = json.loads(self._file.read_bytes())
             mark_used(self._file)
-            return Entry(stored["answer"], stored["fingerprint"]) if stored["version"] == VERSION else None
+            return (
+                CachedAnswer(stored["answer"], stored["fingerprint"])
+                if stored["version"] == VERSION
+                else None
+            )
         except (OSError, ValueError, LookupError, TypeError):
             return None
 
-    def write(self, entry: Entry) -> None:
+    def write(self, entry: CachedAnswer) -> None:
         stored = {"version": VERSION, "answer": entry.answer, "fingerprint": entry.fingerprint}
         write_whole(self._file, json.dumps(stored))

@@ -25,7 +25,7 @@ _REMEDIES = (
     ),
     (
         r"\.java:\[?\d+",
-        "Only code that compiles can be repaired: mend the compile errors first.",
+        "Only code that compiles can be repaired: fix the compile errors first.",
     ),
     (
         r"(Could not|Failed to) (resolve|transfer|find|download|collect)|could not be resolved|offline mode"

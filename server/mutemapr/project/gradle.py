@@ -17,7 +17,7 @@ from mutemapr.project.description import Installation, Launch, Module, NotRun, P
 from mutemapr.project.patterns import PathFilter
 from mutemapr.project.root import GRADLE_SCRIPTS
 from mutemapr.project.team import FILE
-from mutemapr.project.tool import Runner, ToolCommand
+from mutemapr.project.tool import ToolCommand, ToolRunner
 
 _OPTIONS = (
     "--no-daemon",  # no JVM may outlive us
@@ -39,14 +39,14 @@ _Facts = Mapping[str, Any]
 _Jars = Mapping[Path, tuple[Path, ...]]
 
 
-def ask(runner: Runner) -> str:
+def ask(runner: ToolRunner) -> str:
     if runner.settings.profiles:
         raise UserError(f"Gradle has no profiles. In {FILE}, give its properties under build.arguments.")
     gradle = runner.command("Gradle", "gradle", "gradlew")
     return runner.answer("Gradle", "gradle testClasses", [*gradle, *_options(), "mutemaprDescribe"])
 
 
-def test_command(project: Project, _runner: Runner, folder: Path, is_offline: bool) -> ToolCommand:
+def test_command(project: Project, _runner: ToolRunner, folder: Path, is_offline: bool) -> ToolCommand:
     """Gradle writes to its user home, so it gets a new one, which reads the dependencies of the real one."""
     assert project.installation
     real, own = project.installation.repository, folder / "gradle"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mutemapr.project.description import Project, SourceSet
-from mutemapr.project.tool import Runner
+from mutemapr.project.tool import ToolRunner
 
 _ENVIRONMENT = ("JAVA_HOME", "MAVEN_ARGS", "MAVEN_OPTS", "GRADLE_OPTS", "GRADLE_USER_HOME")
 _NEVER_INPUTS = {"build", "target", ".gradle", ".kotlin", ".git", ".idea", ".venv", "node_modules"}
@@ -16,7 +16,7 @@ _OTHER_LANGUAGES = (".kt", ".groovy", ".scala")
 _DECLARATION = re.compile(rb"\b(?:class|interface|enum|record)\s+([\w\x80-\xff]+)")
 
 
-def fingerprint(project: Project, runner: Runner) -> str:
+def fingerprint(project: Project, runner: ToolRunner) -> str:
     """Covers all but the Java sources, which a repair compiles for itself."""
     sets = project.source_sets
     # A generator may read any file of the project.

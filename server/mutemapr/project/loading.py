@@ -11,7 +11,7 @@ from filelock import Timeout
 
 from mutemapr.errors import UserError
 from mutemapr.project import gradle, maven
-from mutemapr.project.cache import AnswerCache, Entry
+from mutemapr.project.cache import AnswerCache, CachedAnswer
 from mutemapr.project.description import Launch, Module, Project, ProjectOptions
 from mutemapr.project.inputs import fingerprint
 from mutemapr.project.patterns import PathFilter
@@ -19,7 +19,7 @@ from mutemapr.project.plain import plain_project
 from mutemapr.project.root import find_root, tool_of
 from mutemapr.project.surefire import filters_of
 from mutemapr.project.team import TeamSettings, read_team_settings
-from mutemapr.project.tool import Runner
+from mutemapr.project.tool import ToolRunner
 
 _TOOLS = {"maven": (maven.ask, maven.read), "gradle": (gradle.ask, gradle.read)}
 
@@ -40,7 +40,7 @@ def load_project(
         project = plain_project(folder, options)
     else:
         java_home = options.java_home.resolve() if options.java_home else None
-        project = _narrowed(_built(Runner(top, java_home, cancel, settings), progress), folder)
+        project = _narrowed(_built(ToolRunner(top, java_home, cancel, settings), progress), folder)
     modules = tuple(_module_for_team(each, settings) for each in project.modules)
     return _with_encoding(replace(project, modules=modules, settings=settings), options.encoding)
 
@@ -66,7 +66,7 @@ def is_known_encoding(name: str) -> bool:
     return True
 
 
-def _built(runner: Runner, progress: Callable[[str], None]) -> Project:
+def _built(runner: ToolRunner, progress: Callable[[str], None]) -> Project:
     tool = tool_of(runner.root)
     ask, read = _TOOLS[tool]
     cache = AnswerCache(runner.root, tool)
@@ -88,7 +88,7 @@ def _built(runner: Runner, progress: Callable[[str], None]) -> Project:
                 f"The {tool.capitalize()} build in {runner.root} compiles no Java for the JVM. Run this in a "
                 "Java project, or name its parts with --classpath, --source-dir and --test-dir."
             )
-        cache.write(Entry(answer, fingerprint(project, runner)))
+        cache.write(CachedAnswer(answer, fingerprint(project, runner)))
         return project
     finally:
         lock.release()

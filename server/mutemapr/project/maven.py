@@ -14,7 +14,7 @@ from mutemapr.project.maven_probe import probe_folder
 from mutemapr.project.maven_step import Step
 from mutemapr.project.patterns import PathFilter
 from mutemapr.project.surefire import failsafe_defaults, launch_of
-from mutemapr.project.tool import Runner, ToolCommand
+from mutemapr.project.tool import ToolCommand, ToolRunner
 
 # Plug-ins that only judge or reformat the code: they cost time, and formatters would change the user's files.
 _SKIPPED = {
@@ -40,7 +40,7 @@ _NO_TESTS = (PathFilter(excludes=("**",)),)
 _Outputs = Mapping[tuple[str, str | None], Path]
 
 
-def ask(runner: Runner) -> str:
+def ask(runner: ToolRunner) -> str:
     maven = runner.command("Maven", "mvn", "mvnw")
     options = [
         *_options(runner, maven),
@@ -54,7 +54,7 @@ def ask(runner: Runner) -> str:
     return answer
 
 
-def test_command(project: Project, runner: Runner, _folder: Path, is_offline: bool) -> ToolCommand:
+def test_command(project: Project, runner: ToolRunner, _folder: Path, is_offline: bool) -> ToolCommand:
     """It goes on past failures, to run every test."""
     assert project.installation
     program = project.installation.home / "bin" / ("mvn.cmd" if os.name == "nt" else "mvn")
@@ -95,7 +95,7 @@ def read(root: Path, answer: str) -> Project:
     return replace(project, installation=installation, inputs=_inputs(root, steps))
 
 
-def _options(runner: Runner, maven: Sequence[str]) -> list[str]:
+def _options(runner: ToolRunner, maven: Sequence[str]) -> list[str]:
     properties = dict.fromkeys(_CACHES, "false") | {"maven.ext.class.path": probe_folder(runner, maven)}
     profiles = [f"-P{','.join(runner.settings.profiles)}"] if runner.settings.profiles else []
     return ["--batch-mode", *(f"-D{key}={value}" for key, value in properties.items()), *profiles]

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from mutemapr.errors import UserError
 from mutemapr.project.failure import build_failure
-from mutemapr.project.tool import Runner
+from mutemapr.project.tool import ToolRunner
 from mutemapr.storage import cache_folder
 
 _SOURCE = Path(__file__).with_name("MavenProbe.java")
 
 
-def probe_folder(runner: Runner, maven: Sequence[str]) -> Path:
+def probe_folder(runner: ToolRunner, maven: Sequence[str]) -> Path:
     """A class path entry for `-Dmaven.ext.class.path`."""
     folder = cache_folder("builds") / f"probe-{hashlib.sha256(_SOURCE.read_bytes()).hexdigest()[:24]}"
     if not folder.is_dir():
@@ -31,7 +31,7 @@ def probe_folder(runner: Runner, maven: Sequence[str]) -> Path:
     return folder
 
 
-def _compile(runner: Runner, maven: Sequence[str], output: Path) -> None:
+def _compile(runner: ToolRunner, maven: Sequence[str], output: Path) -> None:
     about = runner.run([*maven, "--batch-mode", "--version"]).output
     maven_home = re.search(r"Maven home: (.+)", about)
     if not maven_home:

@@ -26,7 +26,7 @@ _QUICK_START = "-XX:TieredStopAtLevel=1 -Xss4m"
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ToolResult:
     succeeded: bool
     output: str
 
@@ -39,7 +39,7 @@ class ToolCommand(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Runner:
+class ToolRunner:
     root: Path
     java_home: Path | None = None
     cancel: Event | None = None
@@ -71,7 +71,7 @@ class Runner:
         theirs = (os.environ | environment).get("JAVA_TOOL_OPTIONS", "")
         return environment | {"JAVA_TOOL_OPTIONS": f"{java_options} {theirs}".strip()}
 
-    def run(self, command: Sequence[str | Path], added: Mapping[str, str] | None = None) -> Outcome:
+    def run(self, command: Sequence[str | Path], added: Mapping[str, str] | None = None) -> ToolResult:
         environment = {**os.environ, **(self.environment(_QUICK_START) if added is None else added)}
         # A file, because a pipe would stay open for as long as any daemon that the build starts.
         with tempfile.TemporaryFile("w+", errors="replace") as log:
@@ -86,7 +86,7 @@ class Runner:
             with process:
                 self._wait(process)
             log.seek(0)
-            return Outcome(process.returncode == 0, log.read())
+            return ToolResult(process.returncode == 0, log.read())
 
     def answer(self, title: str, retry: str, command: Sequence[str]) -> str:
         """What the build writes to the file that the property `mutemapr.answer` names."""

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Event
 
-from mutemapr.jvm.worker import StoppedError
-from mutemapr.repair.crew import Crew
+from mutemapr.jvm.process import StoppedError
 from mutemapr.repair.judge import Kind
+from mutemapr.repair.pool import WorkerPool
 from mutemapr.repair.request import Request
 from mutemapr.repair.result import Repair, Stats
 from mutemapr.repair.search import Search
@@ -26,7 +26,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 2_000_000
 def attempt(
     search: Search,
     shortlist: Shortlist,
-    crew: Crew,
+    pool: WorkerPool,
     request: Request,
     stats: Stats,
     progress: Callable[[str], None],
@@ -51,7 +51,7 @@ def attempt(
                 shortlist.hear(verdict)
             if first_fix is None and shortlist.has_untried:
                 progress("Confirming a fix")
-                if first_fix := shortlist.confirm_next(crew.spare):
+                if first_fix := shortlist.confirm_next(pool.spare):
                     on_first_fix(first_fix)
                     extra = min(max(now - began, _LEAST_EXTRA_SECONDS), _MOST_EXTRA_SECONDS)
                     is_doubtful = len(first_fix.edits) > 1 or not RANKED_DOWN.isdisjoint(first_fix.warnings)
@@ -62,7 +62,7 @@ def attempt(
                 reported = now
                 aim = "Looking for other fixes" if first_fix else "Searching"
                 progress(f"{aim}: {stats.candidates} candidates tested, {deadline - now:.0f} s left")
-        crew.rest()
+        pool.rest()
         if not cancel.is_set():
             progress("Confirming the best fixes")
             shortlist.confirm_best(request.top)

@@ -15,13 +15,13 @@ _EXCEPTION = re.compile(r"\w+Exception\b")
 _GIVES_UP = re.compile(r"\b(fail|throw|printStackTrace)\b")
 
 
-def awaited_exception(failing: Sequence[Outcome], program: Program) -> str | None:
+def expected_exception(failing: Sequence[Outcome], program: Program) -> str | None:
     """Its simple name. Where the tests differ, that of most."""
-    names = Counter(name for test in failing if (name := next(_awaited_by(test, program), None)))
+    names = Counter(name for test in failing if (name := next(_expected_by(test, program), None)))
     return max(names, key=names.__getitem__, default=None)
 
 
-def _awaited_by(test: Outcome, program: Program) -> Iterator[str]:
+def _expected_by(test: Outcome, program: Program) -> Iterator[str]:
     yield from _MESSAGE.findall(test.message)
     for frame in test.frames:
         path, _, line = frame.rpartition(":")

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from mutemapr.jvm.footprint import Footprint
-from mutemapr.jvm.outcome import WHOLE_CLASS, Entry, Group, Outcome, Survey, Test
+from mutemapr.jvm.outcome import WHOLE_CLASS, EntryClass, Group, Outcome, Survey, Test
 from mutemapr.repair.build import Build
 
 
@@ -21,9 +21,9 @@ class Baseline:
     # These four are replaced, never changed, since other threads read them. Tests are in the build's order.
     outcomes: dict[Test, Outcome] = field(default_factory=dict)
     covered_by_initialisers: set[int] = field(default_factory=set)
-    footprints: dict[Entry, Footprint] = field(default_factory=dict)
+    footprints: dict[EntryClass, Footprint] = field(default_factory=dict)
     # Classes that ran no test, as after an assumption in their set-up. With a patch they may.
-    dormant: set[Entry] = field(default_factory=set)
+    dormant: set[EntryClass] = field(default_factory=set)
     # The failures to fix.
     targets: dict[Test, Outcome] = field(default_factory=dict)
     # For a target that fails only after other tests, those. Empty if we found none that make it fail.
@@ -54,7 +54,7 @@ class Baseline:
     def is_usable(self, outcome: Outcome) -> bool:
         """Whether it can tell anything about a candidate."""
         return not (
-            (outcome.goes_outside and not self.allows_external)
+            (outcome.is_external and not self.allows_external)
             or needs_to_write(outcome)
             or outcome.test in self.flaky
             or self.is_unfinished(outcome)
@@ -101,7 +101,7 @@ def merged(outcomes: Iterable[Outcome]) -> dict[Test, Outcome]:
                 covered=np.union1d(earlier.covered, outcome.covered),
                 ticks=max(earlier.ticks, outcome.ticks),
                 millis=max(earlier.millis, outcome.millis),
-                goes_outside=earlier.goes_outside or outcome.goes_outside,
+                is_external=earlier.is_external or outcome.is_external,
                 runs=earlier.runs + outcome.runs,
             )
         found[outcome.test] = outcome
@@ -131,7 +131,7 @@ def is_inside(test: Outcome, container: Outcome) -> bool:
     return test.test[:2] == container.test[:2] and test.test.id.startswith(container.test.id)
 
 
-def classes_of(tests: Iterable[Outcome]) -> set[Entry]:
+def classes_of(tests: Iterable[Outcome]) -> set[EntryClass]:
     return {each.test[:2] for each in tests}
 
 

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Literal
 
 from mutemapr.errors import UserError
-from mutemapr.jvm.compiler import CompiledClass, Compiler, Piece, Setup, Source
-from mutemapr.jvm.mirror import remove
-from mutemapr.jvm.worker import worker_jar
+from mutemapr.jvm.compiler import CompiledClass, Compiler, CompilerSettings, Piece, Source
+from mutemapr.jvm.process import worker_jar
+from mutemapr.jvm.scratch_copy import remove
 from mutemapr.project.description import Launch, Module
 from mutemapr.project.order import built_classes, in_order
-from mutemapr.repair.program import Program, Unit
+from mutemapr.repair.program import BuildUnit, Program
 from mutemapr.repair.scratch import Scratch
 
-Flavour = Literal["plain", "probed"]
+Flavour = Literal["uninstrumented", "instrumented"]
 
 _SHOWN_ERRORS = 5
 # Anonymous and local classes, and Groovy's closures.
@@ -49,7 +49,7 @@ class Build:
         """Compiles the program with the `changed` texts, but for the units that the `earlier` build has."""
         self.program = program
         self._owners = {output: unit for unit in program.units for output in unit.sources.outputs}
-        self._outputs: dict[Unit, _Output] = {}
+        self._outputs: dict[BuildUnit, _Output] = {}
         self._test_classes: dict[str, list[str]] = {}
         # The compiler is not confined, so it never runs a processor that a candidate has changed.
         self._with_processors = earlier if earlier and changed else self
@@ -65,11 +65,11 @@ class Build:
                 reusable[digest] = self._compile(unit, sources, digest, compiler, scratch)
             self._outputs[unit] = reusable[digest]
 
-    def classes(self, unit: Unit) -> tuple[CompiledClass, ...]:
+    def classes(self, unit: BuildUnit) -> tuple[CompiledClass, ...]:
         return self._outputs[unit].classes
 
-    def class_file(self, unit: Unit, name: str) -> Path:
-        return self._outputs[unit].folder / "plain" / f"{name.replace('.', '/')}.class"
+    def class_file(self, unit: BuildUnit, name: str) -> Path:
+        return self._outputs[unit].folder / "uninstrumented" / f"{name.replace('.', '/')}.class"
 
     def test_classes(self, module: Module) -> list[str]:
         """In the build's order."""
@@ -88,7 +88,7 @@ class Build:
             name for name in {*ours, *others} if launch.runs_class(name) and not _NAMELESS.search(name)
         )
 
-    def test_units(self, module: Module) -> list[Unit]:
+    def test_units(self, module: Module) -> list[BuildUnit]:
         """Those whose classes it runs. A module that stands for an execution runs those of another."""
         owners = (self._owners.get(folder) for folder in module.launch.class_folders)
         return list(dict.fromkeys([self._unit(module, is_test=True), *filter(None, owners)]))
@@ -97,21 +97,21 @@ class Build:
         own = [self._outputs[self._unit(module, is_test)].folder / flavour for is_test in (True, False)]
         return list(dict.fromkeys([*own, *self._with_our_classes(module.launch.classpath, flavour)]))
 
-    def setup_for_edits(self, unit: Unit, layer: Path) -> Setup:
+    def settings_for_edits(self, unit: BuildUnit, layer: Path) -> CompilerSettings:
         """For single files. Lombok changes their classes; other processors only write new ones."""
         folder = self._outputs[unit].folder
-        setup = self._setup(unit, folder)
-        lombok = tuple(jar for jar in setup.processor_path if jar.name.startswith("lombok"))
-        options = setup.options
+        settings = self._settings(unit, folder)
+        lombok = tuple(jar for jar in settings.processor_path if jar.name.startswith("lombok"))
+        options = settings.options
         if "-processor" in options:
             at = options.index("-processor")
             options = options[:at] + options[at + 2 :]
         uses_lombok = bool(lombok) and "-proc:none" not in options
         options = tuple(option for option in options if not option.startswith("-proc:"))
         return replace(
-            setup,
+            settings,
             options=options + (("-processor", _LOMBOK) if uses_lombok else ("-proc:none",)),
-            classpath=(layer, folder / "plain", *setup.classpath, worker_jar()),
+            classpath=(layer, folder / "uninstrumented", *settings.classpath, worker_jar()),
             processor_path=lombok,
         )
 
@@ -121,34 +121,38 @@ class Build:
             remove(output.folder)
 
     def _compile(
-        self, unit: Unit, sources: Sequence[Source], digest: str, compiler: Compiler, scratch: Scratch
+        self, unit: BuildUnit, sources: Sequence[Source], digest: str, compiler: Compiler, scratch: Scratch
     ) -> _Output:
         folder = scratch.new_folder("classes")
-        plain, probed = folder / "plain", folder / "probed"
-        plain.mkdir()
-        probed.mkdir()
+        uninstrumented, instrumented = folder / "uninstrumented", folder / "instrumented"
+        uninstrumented.mkdir()
+        instrumented.mkdir()
         if not sources:
             return _Output(digest, folder, ())
-        compilation = compiler.compile(self._setup(unit, folder), sources, plain, probed)
+        compilation = compiler.compile(self._settings(unit, folder), sources, uninstrumented, instrumented)
         if compilation.errors:
             remove(folder)
             raise _compile_error(unit, compilation.errors)
-        for resource in [p for p in plain.rglob("*") if p.suffix != ".class" and p.is_file()]:
-            copy = probed / resource.relative_to(plain)  # written by an annotation processor
+        for resource in [p for p in uninstrumented.rglob("*") if p.suffix != ".class" and p.is_file()]:
+            copy = instrumented / resource.relative_to(uninstrumented)  # written by an annotation processor
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(resource.read_bytes())
         return _Output(digest, folder, compilation.classes)
 
-    def _setup(self, unit: Unit, folder: Path) -> Setup:
+    def _settings(self, unit: BuildUnit, folder: Path) -> CompilerSettings:
         sources = unit.sources
         main = (
-            [self._outputs[self._unit(unit.module, is_test=False)].folder / "plain"] if unit.is_test else []
+            [self._outputs[self._unit(unit.module, is_test=False)].folder / "uninstrumented"]
+            if unit.is_test
+            else []
         )
         # The build's own outputs hold what it compiled from other languages.
-        classpath = (*main, *self._with_our_classes(sources.classpath, "plain"), *sources.outputs)
+        classpath = (*main, *self._with_our_classes(sources.classpath, "uninstrumented"), *sources.outputs)
         path = sources.classpath if sources.processor_path is None else sources.processor_path
-        processors = tuple(self._with_processors._with_our_classes(path, "plain"))
-        return Setup(sources.compiler_arguments, classpath, processors, folder / "generated", unit.is_test)
+        processors = tuple(self._with_processors._with_our_classes(path, "uninstrumented"))
+        return CompilerSettings(
+            sources.compiler_arguments, classpath, processors, folder / "generated", unit.is_test
+        )
 
     def _with_our_classes(self, classpath: Iterable[Path], flavour: Flavour) -> list[Path]:
         entries = []
@@ -158,11 +162,11 @@ class Build:
             entries.append(entry)
         return list(dict.fromkeys(entries))
 
-    def _in_order(self) -> list[Unit]:
-        order: list[Unit] = []
-        seen: set[Unit] = set()
+    def _in_order(self) -> list[BuildUnit]:
+        order: list[BuildUnit] = []
+        seen: set[BuildUnit] = set()
 
-        def visit(unit: Unit) -> None:
+        def visit(unit: BuildUnit) -> None:
             if unit not in seen:
                 seen.add(unit)
                 for needed in self._needs(unit):
@@ -173,15 +177,15 @@ class Build:
             visit(unit)
         return order
 
-    def _needs(self, unit: Unit) -> list[Unit]:
+    def _needs(self, unit: BuildUnit) -> list[BuildUnit]:
         entries = (*unit.sources.classpath, *(unit.sources.processor_path or ()))
         main = [self._unit(unit.module, is_test=False)] if unit.is_test else []
         return main + [self._owners[entry] for entry in entries if entry in self._owners]
 
-    def _unit(self, module: Module, is_test: bool) -> Unit:
+    def _unit(self, module: Module, is_test: bool) -> BuildUnit:
         return next(unit for unit in self.program.units if unit.module is module and unit.is_test == is_test)
 
-    def _digest(self, unit: Unit, sources: Sequence[Source]) -> str:
+    def _digest(self, unit: BuildUnit, sources: Sequence[Source]) -> str:
         needed = [self._outputs[each].digest for each in self._needs(unit) if each in self._outputs]
         digest = hashlib.sha256(repr((unit.module.name, unit.is_test, unit.sources, needed)).encode())
         for source in sources:
@@ -189,10 +193,10 @@ class Build:
         return digest.hexdigest()
 
 
-def _compile_error(unit: Unit, errors: Sequence[str]) -> CompileError:
+def _compile_error(unit: BuildUnit, errors: Sequence[str]) -> CompileError:
     more = len(errors) - _SHOWN_ERRORS
     shown = "\n".join([*errors[:_SHOWN_ERRORS], *([f"... and {more} more"] if more > 0 else [])])
     subject = f"The tests of {unit.module.name} do" if unit.is_test else f"{unit.module.name} does"
     return CompileError(
-        f"{subject} not compile. Mend these errors first, or check --java-home and the class path.\n{shown}"
+        f"{subject} not compile. Fix these errors first, or check --java-home and the class path.\n{shown}"
     )

@@ -29,15 +29,15 @@ class Case:
         return targeted(self.request.tests, list(self.suite.baseline.outcomes.values()))
 
     def failures(self) -> tuple[Failure, ...]:
-        failing = list(self.suite.baseline.targets.values()) or self.failing_outside()
+        failing = list(self.suite.baseline.targets.values()) or self.failing_external()
         return tuple(failure_of(each) for _, each in sorted({each.name: each for each in failing}.items()))
 
-    def failing_outside(self) -> list[Outcome]:
+    def failing_external(self) -> list[Outcome]:
         """The failures that no candidate may meet. After a save, such a test fails because it is refused."""
         baseline = self.suite.baseline
         if self.request.is_after_save or baseline.allows_external:
             return []
-        failing = (each for each in self.asked_for() if each.failure and each.goes_outside)
+        failing = (each for each in self.asked_for() if each.failure and each.is_external)
         return [each for each in failing if not needs_to_write(each) and not baseline.is_unfinished(each)]
 
     def undecided(self) -> list[Outcome]:
@@ -48,5 +48,5 @@ class Case:
             for each in self.asked_for()
             if needs_to_write(each)
             or baseline.is_unfinished(each)
-            or (each.failure and each.goes_outside and self.request.is_after_save)
+            or (each.failure and each.is_external and self.request.is_after_save)
         ]

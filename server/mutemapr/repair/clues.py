@@ -12,7 +12,7 @@ from tree_sitter import Node
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import member_of, name_of
 from mutemapr.jvm.outcome import Outcome, Test
-from mutemapr.repair.awaited import awaited_exception
+from mutemapr.repair.awaited import expected_exception
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.place import Place
 from mutemapr.repair.program import Program, SourceFile
@@ -29,7 +29,7 @@ _RAN_LONG_BEFORE = 0.1
 class Clues:
     def __init__(self, failing: Sequence[Outcome], base: Candidate, program: Program) -> None:
         self._base = base
-        self._awaited = awaited_exception(failing, program)
+        self._awaited = expected_exception(failing, program)
         self._has_met_null = any(test.failure == "java.lang.NullPointerException" for test in failing)
         self._on_stack = cache(self._statements_on_stack)
         self._names = [name.lower().partition("#") for name in {test.name for test in failing}]

@@ -54,7 +54,7 @@ def conclude(case: Case, shortlist: Shortlist | None, last_word: LastWord | None
     status: Status = "not-repaired" if failures or undecided or case.undecided() else "already-passing"
     if fixes:
         status = "repaired" if fixes[0].verified else "partial"
-    external = {each.name for each in baseline.outcomes.values() if each.goes_outside} | case.judge.stopped
+    external = {each.name for each in baseline.outcomes.values() if each.is_external} | case.judge.stopped
     case.inputs.add_read(file for each in baseline.footprints.values() for file in each.files_read)
     return Result(
         baseline.build.program.project,
@@ -92,7 +92,7 @@ def _notes(case: Case, status: Status, fixes: Sequence[Repair], has_external: bo
             "No candidate may open a socket or start a process, so the tests that do were left out. If "
             "nothing of value is behind them, pass --allow-external (in an editor: repair.allowExternal)."
         )
-    if baseline.targets and (others := names_of(case.failing_outside())):
+    if baseline.targets and (others := names_of(case.failing_external())):
         yield f"These tests fail too, and were not repaired: {listed(others)}."
     if fixes and (changed := case.inputs.changed()):
         yield f"{changed} has changed during the repair, so the fixes were tested with code that is gone."

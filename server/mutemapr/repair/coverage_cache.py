@@ -15,13 +15,13 @@ import numpy as np
 
 from mutemapr.jvm.footprint import ANY_FILE, Footprint
 from mutemapr.jvm.jdk import Jdk
-from mutemapr.jvm.outcome import Entry, Outcome, Probes, Survey
+from mutemapr.jvm.outcome import EntryClass, Outcome, Probes, Survey
 from mutemapr.project.description import Module
 from mutemapr.repair.build import Build
 from mutemapr.repair.dependencies import Dependencies
 from mutemapr.storage import cache_folder, mark_used, write_whole
 
-_FOLDER = "coverage-2"
+_FOLDER = "coverage-3"
 
 
 class CoverageCache:
@@ -42,7 +42,7 @@ class CoverageCache:
         return survey
 
     def write(self, survey: Survey, modules: Sequence[Module]) -> None:
-        outcomes: dict[Entry, list[Outcome]] = defaultdict(list)
+        outcomes: dict[EntryClass, list[Outcome]] = defaultdict(list)
         for outcome in survey.outcomes:
             outcomes[outcome.test[:2]].append(outcome)
         passed = [
@@ -73,7 +73,7 @@ class CoverageCache:
             with contextlib.suppress(OSError):
                 write_whole(self._file(module), json.dumps(stored))
 
-    def _rests_on_class_path(self, entry: Entry, survey: Survey, module: Module) -> bool:
+    def _rests_on_class_path(self, entry: EntryClass, survey: Survey, module: Module) -> bool:
         """Any other file that it reads may change unnoticed."""
         footprint = survey.footprints.get(entry)
         if footprint is None or ANY_FILE in footprint.reads or not self._dependencies.is_java(entry):
@@ -104,7 +104,7 @@ class CoverageCache:
                     survey.outcomes.append(replace(outcome, covered=covered))
         return survey
 
-    def _needs(self, entry: Entry, outcomes: Sequence[Outcome]) -> set[str]:
+    def _needs(self, entry: EntryClass, outcomes: Sequence[Outcome]) -> set[str]:
         covered = np.unique(np.concatenate([np.empty(0, np.int32), *(each.covered for each in outcomes)]))
         return self._dependencies.needs(entry, (str(file.path) for file in self._program.files_with(covered)))
 

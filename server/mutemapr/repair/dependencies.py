@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from mutemapr.jvm.outcome import Entry
+from mutemapr.jvm.outcome import EntryClass
 from mutemapr.repair.build import Build
 
 # A test that uses any other library, such as a container, may reach code that nothing names.
@@ -25,7 +25,7 @@ class Dependencies:
         self._build = build
         self._classes = defaultdict(list)
         # Not those in other languages, which may reach anything.
-        self._entries: dict[Entry, str] = {
+        self._entries: dict[EntryClass, str] = {
             (module.name, each.name): each.source or f"{unit.module.name} {each.name}"
             for module in build.program.project.modules
             for unit in build.test_units(module)
@@ -58,7 +58,7 @@ class Dependencies:
         self._open |= self.using_files & self._tests  # such a test may read the changed source
         self.digest = cache(self._digest)
 
-    def affected(self, entries: Iterable[Entry], files: Iterable[str]) -> list[Entry]:
+    def affected(self, entries: Iterable[EntryClass], files: Iterable[str]) -> list[EntryClass]:
         """Those that may run code of these files."""
         reached = _closure({*files, *self._open}, lambda file: self._users.get(file, ()))
         return [each for each in entries if each not in self._entries or self._entries[each] in reached]
@@ -66,36 +66,36 @@ class Dependencies:
     def declaring(self, classes: Iterable[str]) -> set[str]:
         return {file for name in classes for file in self._declared.get(name, ())}
 
-    def is_java(self, entry: Entry) -> bool:
+    def is_java(self, entry: EntryClass) -> bool:
         return entry in self._entries
 
-    def mentions(self, entry: Entry) -> set[str]:
+    def mentions(self, entry: EntryClass) -> set[str]:
         classes = self._classes.get(self._entries.get(entry, ""), ())
         return {name for _, each in classes if each.name == entry[1] for name in each.mentions}
 
-    def closest_first(self, entries: Iterable[Entry], to: Sequence[Entry]) -> list[Entry]:
+    def closest_first(self, entries: Iterable[EntryClass], to: Sequence[EntryClass]) -> list[EntryClass]:
         """A main file that both name counts for more, the fewer others name it."""
 
-        def named(entry: Entry) -> set[str]:
+        def named(entry: EntryClass) -> set[str]:
             return self._named.get(self._entries.get(entry, ""), set())
 
-        def closeness(entry: Entry) -> float:
+        def closeness(entry: EntryClass) -> float:
             return sum(1 / len(self._users[file]) for file in theirs & named(entry))
 
         theirs = {file for each in to for file in named(each)} - self._tests
         return sorted(entries, key=closeness, reverse=True)
 
-    def needs(self, entry: Entry, covered: Iterable[str]) -> set[str]:
+    def needs(self, entry: EntryClass, covered: Iterable[str]) -> set[str]:
         """Its test code, the files that it ran, and what those name: interfaces and constants do not run."""
         used = _closure({self._entries[entry]}, lambda file: self._named[file] & self._tests).union(covered)
         return used.union(*(self._named.get(file, ()) for file in used))
 
-    def inherits_or_holds_tests(self, entry: Entry) -> bool:
+    def inherits_or_holds_tests(self, entry: EntryClass) -> bool:
         """Gradle hands every class to the framework, helpers too."""
         files = _closure({self._entries[entry]}, lambda file: self._named[file] & self._tests)
         return any(each.test_methods for file in files for _, each in self._classes[file])
 
-    def count_tests(self, entries: Iterable[Entry]) -> int:
+    def count_tests(self, entries: Iterable[EntryClass]) -> int:
         """By their declarations, so a parameterised test counts once and an inherited one not at all."""
         files = {self._entries[each] for each in entries if each in self._entries}
         return sum(each.test_methods for file in files for _, each in self._classes[file])

@@ -11,13 +11,13 @@ from functools import cache, partial
 from itertools import accumulate
 from pathlib import Path
 
-from mutemapr.jvm.outcome import Entry, Outcome, Test, Trial
+from mutemapr.jvm.outcome import EntryClass, Outcome, Test, Trial
 from mutemapr.jvm.runner import JVM_ENDED
 from mutemapr.repair.baseline import Baseline, groups_of, merged, passes
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.coverage import Coverage, Reach, lines_of, reach_of
-from mutemapr.repair.crew import Station
 from mutemapr.repair.layers import Layer, layers_of
+from mutemapr.repair.pool import Worker
 
 _SAMPLED_FAILURES = 3
 _MOST_FAILURES = 6
@@ -52,7 +52,7 @@ class Verdict:
     kind: Kind
     # The targets that are known to pass.
     green: frozenset[Test] = frozenset()
-    # How many of the failures that need not be fixed it mends too.
+    # How many of the failures that need not be fixed it fixes too.
     others_mended: int = 0
 
 
@@ -99,7 +99,7 @@ class Judge:
         # Whether each passes on the unchanged code when it is run as here, out of its usual company.
         self._is_reliable: dict[Test, bool] = {}
         # Classes with a test that passes only beside the others of its class.
-        self._inseparable: set[Entry] = set()
+        self._inseparable: set[EntryClass] = set()
         finite = [each.ticks for each in baseline.outcomes.values() if not each.ran_away]
         classes = {test.entry for test in baseline.targets}
         self._usual_ticks = max(
@@ -109,17 +109,17 @@ class Judge:
         )
 
     def verdicts(
-        self, station: Station, candidates: Sequence[Candidate], failures: Failures
+        self, worker: Worker, candidates: Sequence[Candidate], failures: Failures
     ) -> Iterator[Verdict]:
         """One for each candidate, in no fixed order."""
         uncompiled = {id(each): each for each in candidates}
         batches = self._by_cost(candidates)
-        for layer in (each for batch in batches for each in layers_of(self._build, station, batch)):
+        for layer in (each for batch in batches for each in layers_of(self._build, worker, batch)):
             reaches = {number: reach_of(each, self._baseline) for number, each in layer.candidates.items()}
             samples = {n: failures.sample(reaches[n], lines_of(each)) for n, each in layer.candidates.items()}
-            for number, outcomes in self._run(station, [layer.folder], samples, _SAMPLED_FAILURES).items():
+            for number, outcomes in self._run(worker, [layer.folder], samples, _SAMPLED_FAILURES).items():
                 del uncompiled[id(layer.candidates[number])]
-                yield self._verdict(station, layer, number, reaches[number], outcomes, failures)
+                yield self._verdict(worker, layer, number, reaches[number], outcomes, failures)
         yield from (Verdict(each, Kind.UNCOMPILABLE) for each in uncompiled.values())
 
     def learn_new_tests(self) -> None:
@@ -127,18 +127,18 @@ class Judge:
         self.passing = Coverage(baseline.passing)
         self.failing = Coverage([*baseline.targets.values(), *baseline.other_failures])
 
-    def trimmed(self, station: Station, verdict: Verdict, failures: Failures) -> Verdict:
+    def trimmed(self, worker: Worker, verdict: Verdict, failures: Failures) -> Verdict:
         """A fix without the edits that it does not need."""
         while len(changes := verdict.candidate.changes) > 1:
             smaller = [verdict.candidate.without(change) for change in changes]
-            passing = [each for each in self.verdicts(station, smaller, failures) if each.kind == Kind.PASSES]
+            passing = [each for each in self.verdicts(worker, smaller, failures) if each.kind == Kind.PASSES]
             if not passing:
                 break
             verdict = min(passing, key=lambda each: each.candidate.cost)
         return verdict
 
     def breaks_a_test(
-        self, station: Station, layer: Path, number: int, candidate: Candidate, is_complete: bool
+        self, worker: Worker, layer: Path, number: int, candidate: Candidate, is_complete: bool
     ) -> bool:
         reach = reach_of(candidate, self._baseline)
         kills = self._kills.setdefault(reach, Counter())
@@ -154,10 +154,10 @@ class Judge:
                 or remaining
             )
             tests = [each for each in self._with_company(stage) if self._is_reliable.get(each.test, True)]
-            outcomes = self._run(station, [layer], {number: tests}, 1)[number]
+            outcomes = self._run(worker, [layer], {number: tests}, 1)[number]
             if failed := [each for each in tests if not passes(each, outcomes)]:
                 culprit = next((each for each in failed if each.test in outcomes), failed[0])
-                if self._passes_unchanged(station, culprit, tests):
+                if self._passes_unchanged(worker, culprit, tests):
                     kills[culprit] += 1
                     return True
                 if culprit.test[:2] not in self._inseparable:
@@ -186,7 +186,7 @@ class Judge:
 
     def _verdict(
         self,
-        station: Station,
+        worker: Worker,
         layer: Layer,
         number: int,
         reach: Reach,
@@ -201,17 +201,17 @@ class Judge:
         if kind == Kind.PASSES_SOME:
             rest = [each for each in targets if each.test not in outcomes or outcomes[each.test].ran_away]
             rest.sort(key=lambda each: each.ran_away)  # a runaway ends the trial
-            outcomes |= self._run(station, [layer.folder], {number: rest}, _MOST_FAILURES, True)[number]
+            outcomes |= self._run(worker, [layer.folder], {number: rest}, _MOST_FAILURES, True)[number]
         green = frozenset(each.test for each in targets if passes(each, outcomes))
-        mended = self._baseline.targets.keys() - failures.outcomes.keys()
-        undone = any(outcomes[test].failure for test in mended & outcomes.keys())
+        fixed = self._baseline.targets.keys() - failures.outcomes.keys()
+        undone = any(outcomes[test].failure for test in fixed & outcomes.keys())
         is_complete = len(green) == len(self._baseline.targets)
-        if undone or self.breaks_a_test(station, layer.folder, number, candidate, is_complete):
+        if undone or self.breaks_a_test(worker, layer.folder, number, candidate, is_complete):
             return Verdict(candidate, Kind.BREAKS)
         if not is_complete:
             return Verdict(candidate, _progress(failures.outcomes, outcomes), green)
         others = [each for each in self.failing.through(reach) if each.test not in self._baseline.targets]
-        outcomes = self._run(station, [layer.folder], {number: others}, _MOST_FAILURES)[number]
+        outcomes = self._run(worker, [layer.folder], {number: others}, _MOST_FAILURES)[number]
         return Verdict(candidate, Kind.PASSES, green, sum(passes(each, outcomes) for each in others))
 
     def _with_company(self, tests: Sequence[Outcome]) -> Sequence[Outcome]:
@@ -222,21 +222,21 @@ class Judge:
         others = [each for each in tests if each.test[:2] not in classes]
         return others + [each for each in mates if each in own or each.millis < _MILLIS_OF_SLOW_TEST]
 
-    def _keep_together(self, entry: Entry) -> None:
+    def _keep_together(self, entry: EntryClass) -> None:
         self._inseparable.add(entry)
         self._is_reliable = {test: ok for test, ok in self._is_reliable.copy().items() if test[:2] != entry}
 
-    def _passes_unchanged(self, station: Station, test: Outcome, company: Sequence[Outcome]) -> bool:
+    def _passes_unchanged(self, worker: Worker, test: Outcome, company: Sequence[Outcome]) -> bool:
         known = self._is_reliable  # another thread may replace it
         if test.test not in known:
             neighbours = [each for each in company if each.test[:2] == test.test[:2]]
-            outcomes = self._run(station, [], {0: neighbours}, 0)[0]
+            outcomes = self._run(worker, [], {0: neighbours}, 0)[0]
             known.update({each.test: passes(each, outcomes) for each in neighbours})
         return known[test.test]
 
     def _run(
         self,
-        station: Station,
+        worker: Worker,
         layers: Sequence[Path],
         tests: Mapping[int, Sequence[Outcome]],
         failure_limit: int,
@@ -253,10 +253,10 @@ class Judge:
                 Trial(groups_of(self._baseline.accompanied(each), limits), number, failure_limit)
                 for number, each in own.items()
             ]
-            results = station.warm_runner(self._build, module).trials(trials, layers)
+            results = worker.warm_runner(self._build, module).trials(trials, layers)
             for number, outcomes in zip(own, results, strict=True):
                 found[number] |= merged(_ended(own[number][0]) if outcomes is None else outcomes)
-                self.stopped.update(each.name for each in outcomes or () if each.goes_outside)
+                self.stopped.update(each.name for each in outcomes or () if each.is_external)
                 for each in outcomes or ():
                     if each.refused_write and each.test in self._baseline.targets:
                         self.refused_writes.setdefault(each.name, each.refused_write)

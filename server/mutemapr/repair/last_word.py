@@ -11,7 +11,7 @@ from mutemapr.jvm.outcome import Outcome
 from mutemapr.project.reports import ReportedTest, without_arguments
 from mutemapr.repair.baseline import Baseline
 from mutemapr.repair.build_run import BuildRun, run_build
-from mutemapr.repair.crew import Crew
+from mutemapr.repair.pool import WorkerPool
 from mutemapr.repair.request import Request
 from mutemapr.repair.targets import is_targeted
 
@@ -31,10 +31,10 @@ class Ruling:
 
 class LastWord:
     def __init__(
-        self, baseline: Baseline, request: Request, crew: Crew, java_home: Path | None, seconds: float
+        self, baseline: Baseline, request: Request, pool: WorkerPool, java_home: Path | None, seconds: float
     ) -> None:
         """Starts the build on the unchanged code, unless a test would hang it."""
-        self._baseline, self._request, self._crew = baseline, request, crew
+        self._baseline, self._request, self._pool = baseline, request, pool
         self._run = partial(run_build, baseline.build.program.project, java_home)
         self._seconds = seconds
         self._methods = {without_arguments(each.name) for each in baseline.outcomes.values()}
@@ -82,7 +82,7 @@ class LastWord:
 
     def _start(self, sources: Mapping[Path, bytes]) -> Future[BuildRun]:
         files = {**self._baseline.build.program.unsaved, **sources}
-        return self._crew.submit(partial(self._run, files, self._seconds))
+        return self._pool.submit(partial(self._run, files, self._seconds))
 
     def _unexplained(self, run: BuildRun) -> Iterator[ReportedTest]:
         for test in (each for each in run.tests if each.status == "failed"):

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from mutemapr.java.syntax.nodes import FIELDS, name_of
 from mutemapr.jvm.compiler import Piece, Source
-from mutemapr.jvm.mirror import remove
+from mutemapr.jvm.scratch_copy import remove
 from mutemapr.repair.build import Build, Flavour
 from mutemapr.repair.candidate import Candidate
-from mutemapr.repair.crew import Station
+from mutemapr.repair.pool import Worker
 from mutemapr.repair.program import SourceFile
 from mutemapr.repair.variants import Variants, fits
 
@@ -22,20 +22,20 @@ class Layer:
     candidates: Mapping[int, Candidate]
 
 
-def layers_of(build: Build, station: Station, candidates: Sequence[Candidate]) -> Iterator[Layer]:
+def layers_of(build: Build, worker: Worker, candidates: Sequence[Candidate]) -> Iterator[Layer]:
     """As few as possible. Each is removed when the next is asked for."""
     pending = [[each] for each in reversed(candidates) if not fits(each)]
     pending.append(list(filter(fits, candidates)))
     while pending:
         together = pending.pop()
-        folder = station.scratch.new_folder("layer")
+        folder = worker.scratch.new_folder("layer")
         try:
             if len(together) == 1:
-                if compile_alone(build, station, together[0], folder, "probed"):
+                if compile_alone(build, worker, together[0], folder, "instrumented"):
                     yield Layer(folder, {0: together[0]})
             elif together:
                 variants = Variants(together)
-                rejected = _compile(build, station, variants.sources(), folder, "probed")
+                rejected = _compile(build, worker, variants.sources(), folder, "instrumented")
                 if rejected is None:  # an error that no variant takes the blame for
                     pending += [together[len(together) // 2 :], together[: len(together) // 2]]
                 else:
@@ -47,15 +47,13 @@ def layers_of(build: Build, station: Station, candidates: Sequence[Candidate]) -
             remove(folder)
 
 
-def compile_alone(
-    build: Build, station: Station, candidate: Candidate, folder: Path, flavour: Flavour
-) -> bool:
+def compile_alone(build: Build, worker: Worker, candidate: Candidate, folder: Path, flavour: Flavour) -> bool:
     """The files just as the candidate leaves them. Their lines keep the probes of the original lines."""
     sources = {}
     for file in [*candidate.splices, *users_of_fields(build, candidate)]:
         pieces = [Piece(candidate.data_of(file).decode())]
         sources[file] = Source(file.path, pieces, file.first_probe, candidate.original_lines(file))
-    return _compile(build, station, sources, folder, flavour) is not None
+    return _compile(build, worker, sources, folder, flavour) is not None
 
 
 def changed_fields(candidate: Candidate) -> set[str]:
@@ -83,15 +81,15 @@ def users_of_fields(build: Build, candidate: Candidate) -> list[SourceFile]:
 
 
 def _compile(
-    build: Build, station: Station, sources: Mapping[SourceFile, Source], folder: Path, flavour: Flavour
+    build: Build, worker: Worker, sources: Mapping[SourceFile, Source], folder: Path, flavour: Flavour
 ) -> set[int] | None:
     """The parts that were left out; None if the rest does not compile."""
     rejected: set[int] = set()
     units = [unit for unit in build.program.units if any(file.unit is unit for file in sources)]
     for unit in units:
         own = [source for file, source in sources.items() if file.unit is unit]
-        setup = build.setup_for_edits(unit, folder)
-        compilation = station.compiler.compile(setup, own, **{flavour: folder})
+        settings = build.settings_for_edits(unit, folder)
+        compilation = worker.compiler.compile(settings, own, **{flavour: folder})
         if compilation.errors:
             return None
         rejected |= compilation.rejected_parts

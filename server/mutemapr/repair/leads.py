@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from mutemapr.jvm.mirror import remove
 from mutemapr.jvm.outcome import Outcome, Test
+from mutemapr.jvm.scratch_copy import remove
 from mutemapr.repair.baseline import Baseline, groups_of, merged, passes
 from mutemapr.repair.candidate import Candidate
-from mutemapr.repair.crew import Station
 from mutemapr.repair.judge import Judge, Kind, Verdict
 from mutemapr.repair.layers import compile_alone
+from mutemapr.repair.pool import Worker
 from mutemapr.repair.rounds import Round
 from mutemapr.repair.suspicion import warnings_of
 from mutemapr.repair.variants import fits
@@ -63,20 +63,20 @@ class Leads:
 
 
 def measure(
-    candidate: Candidate, baseline: Baseline, judge: Judge, station: Station
+    candidate: Candidate, baseline: Baseline, judge: Judge, worker: Worker
 ) -> tuple[dict[Test, Outcome], list[Outcome]] | None:
     """The targets that still fail and those that pass, with their coverage. None if it breaks a test."""
-    build, layer = baseline.build, station.scratch.new_folder("layer")
+    build, layer = baseline.build, worker.scratch.new_folder("layer")
     try:
-        if not compile_alone(build, station, candidate, layer, "probed"):
+        if not compile_alone(build, worker, candidate, layer, "instrumented"):
             return None
-        if judge.breaks_a_test(station, layer, 0, candidate, is_complete=False):
+        if judge.breaks_a_test(worker, layer, 0, candidate, is_complete=False):
             return None
         outcomes: dict[Test, Outcome] = {}
         for module in dict.fromkeys(test.module for test in baseline.targets):
             own = [each for each in baseline.targets.values() if each.test.module == module]
             groups = groups_of(baseline.accompanied(own), lambda test: judge.limits(test, is_promising=False))
-            runner = station.warm_runner(build, module)
+            runner = worker.warm_runner(build, module)
             outcomes |= merged(runner.survey(groups, [layer], build.program.probe_count).outcomes)
     finally:
         remove(layer)

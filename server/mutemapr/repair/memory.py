@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import psutil
 
 from mutemapr.errors import UserError
-from mutemapr.jvm.worker import HEAP_SHARE
+from mutemapr.jvm.process import HEAP_SHARE
 from mutemapr.project.description import Project
 
-STATIONS_PER_COMPILER = 3
+WORKERS_PER_COMPILER = 3
 
 _SMALLEST_JVM = 600
 _HEAP_SIZE = re.compile(r"-Xm[sx](\d+)([kmg]?)", re.IGNORECASE)
@@ -22,7 +22,7 @@ _ROOMY_JVM = 1000
 
 @dataclass(frozen=True)
 class Budget:
-    stations: int
+    workers: int
     # For each compiler, and for all the JVMs of each station.
     share: int
     # For one JVM that tests candidates. A station keeps as many of these warm as fit.
@@ -39,14 +39,14 @@ def plan(project: Project, jobs: int | None, total: int | None) -> Budget:
     total = total or max(needed, min(memory.total // 2, memory.available) >> 20)
     roomy = max(least, _ROOMY_JVM)
     wanted, each = (jobs, least) if jobs else (_cores(), roomy)
-    stations = next((count for count in range(wanted, 1, -1) if _shares(count) * each <= total), 1)
-    share = total // _shares(stations)
-    return Budget(stations, share, min(share, roomy))
+    workers = next((count for count in range(wanted, 1, -1) if _shares(count) * each <= total), 1)
+    share = total // _shares(workers)
+    return Budget(workers, share, min(share, roomy))
 
 
-def _shares(stations: int) -> int:
+def _shares(workers: int) -> int:
     """One more station confirms fixes."""
-    return stations + 1 + math.ceil(stations / STATIONS_PER_COMPILER)
+    return workers + 1 + math.ceil(workers / WORKERS_PER_COMPILER)
 
 
 def _heap_of_build(project: Project) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Set
 from dataclasses import replace
 from pathlib import Path
 
-from mutemapr.jvm.outcome import Entry, Outcome
+from mutemapr.jvm.outcome import EntryClass, Outcome
 from mutemapr.project.description import Module, NotRun
 from mutemapr.project.team import FILE
 from mutemapr.repair.baseline import Baseline, classes_of, needs_to_write
@@ -21,7 +21,7 @@ _UNNAMED = "--test does not name it"
 
 
 def not_run(
-    suite: Suite, has_patterns: bool, confirmed: Set[Entry] | None, ran_in_build: Set[str]
+    suite: Suite, has_patterns: bool, confirmed: Set[EntryClass] | None, ran_in_build: Set[str]
 ) -> Iterator[NotRun]:
     """`confirmed` are the classes that the best fix was tested with. The build ran those `ran_in_build`."""
     baseline = suite.baseline
@@ -51,7 +51,7 @@ def not_run(
 
 
 def _why_set_aside(test: Outcome, baseline: Baseline) -> str | None:
-    if test.goes_outside and not baseline.allows_external:
+    if test.is_external and not baseline.allows_external:
         return _EXTERNAL
     if needs_to_write(test):
         return f"it needs to write to {test.refused_write}. {how_to_allow(test.refused_write or '')}"

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from mutemapr.jvm.outcome import Entry, Group, Survey
+from mutemapr.jvm.outcome import EntryClass, Group, Survey
 from mutemapr.project.description import Module
 from mutemapr.project.reports import report_folders, reports_in
 from mutemapr.repair.baseline import Baseline, classes_of, merged
-from mutemapr.repair.crew import Station
+from mutemapr.repair.pool import Worker
 
 # Of the first run's limit, and of the time that a test is known to take.
 _PATIENCE = 4
@@ -16,7 +16,7 @@ _TICKS_UNSEEN = 8
 
 
 def waited_for(
-    survey: Survey, stopped: set[Entry], module: Module, baseline: Baseline, station: Station
+    survey: Survey, stopped: set[EntryClass], module: Module, baseline: Baseline, worker: Worker
 ) -> Survey:
     """Runs them for longer and without probes, until one does not end even so."""
     reports = (each for each in reports_in(report_folders(module)) if each.tests)
@@ -28,7 +28,7 @@ def waited_for(
     company = {entry for entry, each in survey.footprints.items() if each.writes}
     names = [name for name in baseline.build.test_classes(module) if (module.name, name) in stopped | company]
     last = max(names.index(name) for _, name in stopped)
-    with station.fresh_runner(baseline.build, module, "plain", is_first_run=True) as runner:
+    with worker.fresh_runner(baseline.build, module, "uninstrumented", is_first_run=True) as runner:
         again = runner.survey([Group(name, None, limit) for name in names[: last + 1]], until_runaway=True)
     ended = (stopped & again.entries) - classes_of(each for each in again.outcomes if each.ran_away)
     before = merged(survey.outcomes)

@@ -20,7 +20,7 @@ from mutemapr.project.team import FILE
 
 
 @dataclass(frozen=True, eq=False)
-class Unit:
+class BuildUnit:
     """Sources that are compiled together."""
 
     module: Module
@@ -35,7 +35,7 @@ class Unit:
 class SourceFile:
     path: Path
     text: str
-    unit: Unit
+    unit: BuildUnit
     # Line n has the probe `first_probe + n`. None for a file that is never edited.
     first_probe: int | None
     is_unsaved: bool = False
@@ -77,7 +77,7 @@ class Program:
     def __init__(self, project: Project, unsaved: Mapping[Path, str], earlier: "Program | None") -> None:
         """Files that are as they were in the `earlier` program keep their probes."""
         self.project = project
-        self.units = [Unit(module, is_test) for module in project.modules for is_test in (False, True)]
+        self.units = [BuildUnit(module, is_test) for module in project.modules for is_test in (False, True)]
         self.files: dict[Path, SourceFile] = {}
         self.notes = [
             f"never_edit in {FILE} has {pattern}, which matches no source file."
@@ -100,7 +100,7 @@ class Program:
     def unsaved(self) -> dict[Path, bytes]:
         return {path: file.saved(file.data) for path, file in self.files.items() if file.is_unsaved}
 
-    def files_of(self, unit: Unit) -> list[SourceFile]:
+    def files_of(self, unit: BuildUnit) -> list[SourceFile]:
         return [file for file in self.files.values() if file.unit is unit]
 
     def test_file(self, path: str) -> SourceFile | None:
@@ -125,7 +125,7 @@ class Program:
         self.probe_count += len(Lines(text.encode())) + 1
         return first
 
-    def _read(self, unit: Unit, unsaved: Mapping[Path, str]) -> Iterator[tuple[Path, str, bool]]:
+    def _read(self, unit: BuildUnit, unsaved: Mapping[Path, str]) -> Iterator[tuple[Path, str, bool]]:
         sources = unit.sources
         new = [p for p in unsaved if p.suffix == ".java" and p.stem != "module-info" and sources.holds(p)]
         for path in dict.fromkeys([*sources.files(), *new]):

@@ -13,7 +13,7 @@ from mutemapr.jvm.footprint import Footprint
 from mutemapr.jvm.outcome import NO_TICK_LIMIT, Group, Outcome, Test
 from mutemapr.project.description import Module
 from mutemapr.repair.baseline import Baseline, classes_of, groups_of, merged, needs_to_write, passes
-from mutemapr.repair.crew import Crew, Station
+from mutemapr.repair.pool import Worker, WorkerPool
 from mutemapr.repair.targets import targeted
 
 # For a test that has run away once already. A tick is a call or a round of a loop.
@@ -30,7 +30,7 @@ _ORDINARY_FAILURE = re.compile(r"java\.(lang|util)\.\w+Exception|.*(Assertion|Co
 _Run = dict[Test, Outcome]
 
 
-def choose_targets(baseline: Baseline, patterns: Sequence[str], crew: Crew) -> None:
+def choose_targets(baseline: Baseline, patterns: Sequence[str], pool: WorkerPool) -> None:
     named = targeted(patterns, list(baseline.outcomes.values()))
     # One that never ends counts as failing if it loops in the project's code, or if the user says so.
     baseline.hanging |= {t.test for t in named if t.was_stopped and (patterns or t.ticks > _TICKS_OF_A_LOOP)}
@@ -41,16 +41,16 @@ def choose_targets(baseline: Baseline, patterns: Sequence[str], crew: Crew) -> N
         tests = [each for each in named if each.passed and not each.uses_context]
     for module in baseline.build.program.project.modules:
         if own := [each for each in tests if each.test.module == module.name]:
-            crew.submit(partial(_settle, baseline, module, own)).result()
+            pool.submit(partial(_settle, baseline, module, own)).result()
 
 
-def _settle(baseline: Baseline, module: Module, tests: Sequence[Outcome], station: Station) -> None:
-    _Reruns(baseline, module, station).settle(tests)
+def _settle(baseline: Baseline, module: Module, tests: Sequence[Outcome], worker: Worker) -> None:
+    _Reruns(baseline, module, worker).settle(tests)
 
 
 class _Reruns:
-    def __init__(self, baseline: Baseline, module: Module, station: Station) -> None:
-        self._baseline, self._module, self._station = baseline, module, station
+    def __init__(self, baseline: Baseline, module: Module, worker: Worker) -> None:
+        self._baseline, self._module, self._worker = baseline, module, worker
 
     def settle(self, tests: Sequence[Outcome]) -> None:
         baseline = self._baseline
@@ -66,7 +66,7 @@ class _Reruns:
             elif file := _needed_file([first, *again]):
                 baseline.correct(replace(first, refused_write=file))
             elif any(each.refused_network and each.failure not in (None, first.failure) for each in again):
-                baseline.correct(replace(first, goes_outside=True))
+                baseline.correct(replace(first, is_external=True))
             elif any(results):
                 unclear.append(first)
             else:
@@ -94,7 +94,7 @@ class _Reruns:
             return {}
         busy.sort(key=lambda each: each.ran_away)
         groups = groups_of(busy, lambda _: (self._baseline.limit_millis, NO_TICK_LIMIT))
-        with self._station.fresh_runner(self._baseline.build, self._module, "plain") as runner:
+        with self._worker.fresh_runner(self._baseline.build, self._module, "uninstrumented") as runner:
             outcomes = merged(runner.survey(groups, until_runaway=True).outcomes)
         return {test: each for test, each in outcomes.items() if each.passed}
 
@@ -145,7 +145,7 @@ class _Reruns:
             for ran_away in (False, True)
             for group in groups_of((each for each in tests if each.ran_away == ran_away), limits)
         ]
-        runner = self._station.warm_runner(baseline.build, self._module.name)
+        runner = self._worker.warm_runner(baseline.build, self._module.name)
         return merged(runner.survey(groups, (), max(1, baseline.build.program.probe_count)).outcomes)
 
     def _as_in_the_build(self, tests: Sequence[Outcome]) -> _Run:
@@ -155,7 +155,9 @@ class _Reruns:
             name for name in baseline.build.test_classes(self._module) if (self._module.name, name) in known
         ]
         groups = [Group(name, None, baseline.limit_millis) for name in names[: names.index(last) + 1]]
-        with self._station.fresh_runner(baseline.build, self._module, "plain", is_first_run=True) as runner:
+        with self._worker.fresh_runner(
+            baseline.build, self._module, "uninstrumented", is_first_run=True
+        ) as runner:
             return merged(runner.survey(groups).outcomes)
 
 

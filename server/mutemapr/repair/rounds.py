@@ -12,14 +12,14 @@ from mutemapr.repair.judge import Failures, Kind, Verdict
 from mutemapr.repair.place import Place
 from mutemapr.repair.proposals import Proposals
 from mutemapr.repair.variants import fits
-from mutemapr.suggest.echoes import echoed
+from mutemapr.suggest.copies import at_copies
 from mutemapr.suggest.siblings import Twin
 from mutemapr.templates.template import Edit
 
 # Costs are minus the logs of probabilities.
 _COST_OF_BEST_EDIT = 1.0  # assumed until the statement has been looked at
 _COST_OF_REPEATING = 2.5
-_BONUS_FOR_ECHO = 0.5  # where the tests cannot tell, mending every copy of an expression ranks first
+_BONUS_FOR_ECHO = 0.5  # where the tests cannot tell, fixing every copy of an expression ranks first
 _COMBINED_OF_A_KIND = 5
 _PAIRED_EDITS = 400
 _PAIRED_IF_NOTICED = 2.0  # taken off an edit that a test noticed
@@ -48,7 +48,7 @@ class Round:
         self._queue: list[tuple[float, float, Candidate | None, _Stream]] = []
         # For the candidates whose edit may also suit statements that look alike.
         self._repeats: dict[int, _Stream] = {}
-        self._echoes: dict[int, Candidate] = {}
+        self._resemblance: dict[int, Candidate] = {}
         # Partial fixes, by the tests that they turn green.
         self._partial: dict[frozenset[Test], list[Candidate]] = {}
         for place in places:
@@ -68,7 +68,7 @@ class Round:
         if repeats and Kind.GETS_FURTHER <= verdict.kind < Kind.PASSES:
             for _, candidate in repeats:
                 self._push(-inf, candidate, iter(()))
-        if verdict.kind >= Kind.GETS_FURTHER and (echo := self._echoes.get(verdict.candidate.key)):
+        if verdict.kind >= Kind.GETS_FURTHER and (echo := self._resemblance.get(verdict.candidate.key)):
             self._push(-inf, echo, iter(()))
         if verdict.kind == Kind.PASSES_SOME:
             self._combine(verdict.candidate, verdict.green)
@@ -93,9 +93,9 @@ class Round:
             if candidate and twins:
                 repeats = self._repeats[candidate.key] = self._repeated(place, twins, edit, candidate, cost)
                 self._push(cost + log(place.slowness) + _COST_OF_REPEATING, None, repeats)
-            wider = echoed(place.statement, twins, edit)
+            wider = at_copies(place.statement, twins, edit)
             if candidate and wider and (echo := self._extended(place, wider, cost - _BONUS_FOR_ECHO)):
-                self._echoes[candidate.key] = echo
+                self._resemblance[candidate.key] = echo
                 self._push(cost + log(place.slowness) + _COST_OF_REPEATING, echo, iter(()))
             yield cost + log(place.slowness), candidate
 

@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from mutemapr.confinement.shadow import SCRATCH_PREFIX
 from mutemapr.errors import UserError
-from mutemapr.jvm.mirror import remove
+from mutemapr.jvm.scratch_copy import remove
 
 
 class Scratch:

@@ -15,10 +15,10 @@ from mutemapr.jvm.outcome import Outcome, Test
 from mutemapr.repair.baseline import Baseline
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.coverage import Coverage
-from mutemapr.repair.crew import Crew, Station
 from mutemapr.repair.judge import Failures, Judge, Kind, Verdict
 from mutemapr.repair.leads import COST_OF_OPENING, Lead, Leads, measure
 from mutemapr.repair.locate import Locator
+from mutemapr.repair.pool import Worker, WorkerPool
 from mutemapr.repair.proposals import Proposals
 from mutemapr.repair.request import Request
 from mutemapr.repair.rounds import Pairs, Round
@@ -37,11 +37,11 @@ class Search:
         judge: Judge,
         locator: Locator,
         proposals: Proposals,
-        crew: Crew,
+        pool: WorkerPool,
         request: Request,
     ) -> None:
         self._baseline, self._judge, self._locator = baseline, judge, locator
-        self._proposals, self._crew, self._request = proposals, crew, request
+        self._proposals, self._pool, self._request = proposals, pool, request
         self.first = self._round(Candidate(), 1, baseline.targets, [])
         self._pairs = Pairs(self.first)
         self._leads = Leads(len(baseline.targets))
@@ -56,7 +56,7 @@ class Search:
         while True:
             while not self._inbox.empty():
                 yield self._inbox.get()()
-            if self._jobs <= self._crew.size and self._start_job():
+            if self._jobs <= self._pool.size and self._start_job():
                 yield None
             elif self._jobs == 0:
                 return
@@ -107,23 +107,23 @@ class Search:
             if len(batch) >= size or time.monotonic() > deadline:
                 break
 
-        def job(station: Station) -> None:
-            for verdict in self._judge.verdicts(station, batch, source.failures):
+        def job(worker: Worker) -> None:
+            for verdict in self._judge.verdicts(worker, batch, source.failures):
                 if verdict.kind == Kind.PASSES:
-                    verdict = self._judge.trimmed(station, verdict, self.first.failures)
+                    verdict = self._judge.trimmed(worker, verdict, self.first.failures)
                 self._inbox.put(partial(self._hear, verdict, source, lead))
 
         if batch:
             self._submit(job)
         return len(batch) or steps
 
-    def _submit(self, job: Callable[[Station], None]) -> None:
+    def _submit(self, job: Callable[[Worker], None]) -> None:
         def finish(future: Future[None]) -> None:
             self._jobs -= 1
             future.result()
 
         self._jobs += 1
-        self._crew.submit(job).add_done_callback(lambda future: self._inbox.put(partial(finish, future)))
+        self._pool.submit(job).add_done_callback(lambda future: self._inbox.put(partial(finish, future)))
 
     def _hear(self, verdict: Verdict, source: Round | Pairs, lead: Lead | None) -> Verdict:
         if isinstance(source, Round):
@@ -135,8 +135,8 @@ class Search:
             self._leads.offer(verdict, lead)
         return verdict
 
-    def _open(self, lead: Lead, station: Station) -> None:
-        measured = measure(lead.candidate, self._baseline, self._judge, station)
+    def _open(self, lead: Lead, worker: Worker) -> None:
+        measured = measure(lead.candidate, self._baseline, self._judge, worker)
 
         def opened() -> None:
             lead.is_opening = False

@@ -5,14 +5,14 @@ from functools import reduce
 from operator import or_
 
 from mutemapr.jvm.footprint import BY_REFLECTION, FILE, JVM, Footprint
-from mutemapr.jvm.mirror import remove
-from mutemapr.jvm.outcome import Entry, Outcome
+from mutemapr.jvm.outcome import EntryClass, Outcome
+from mutemapr.jvm.scratch_copy import remove
 from mutemapr.repair.baseline import classes_of, groups_of
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.coverage import Coverage, reach_of
-from mutemapr.repair.crew import Station
 from mutemapr.repair.judge import Judge
 from mutemapr.repair.layers import changed_fields, compile_alone
+from mutemapr.repair.pool import Worker
 from mutemapr.repair.suite import Suite
 
 _MILLIS_OF_QUICK_TESTS = 2000
@@ -25,18 +25,18 @@ class Selection:
         self._footprints: dict[tuple[int, int], Footprint] = {}
 
     @property
-    def everything(self) -> set[Entry]:
+    def everything(self) -> set[EntryClass]:
         return classes_of(self._baseline.usable) | self._baseline.dormant
 
-    def is_quick(self, classes: set[Entry]) -> bool:
+    def is_quick(self, classes: set[EntryClass]) -> bool:
         tests = (each for each in self._baseline.passing if each.test[:2] in classes)
         return sum(each.millis for each in tests) < _MILLIS_OF_QUICK_TESTS
 
-    def files(self, candidate: Candidate, station: Station) -> set[str] | None:
+    def files(self, candidate: Candidate, worker: Worker) -> set[str] | None:
         """Those through which it can affect a class that has not run yet. None if that can be any class."""
         if self._whole_suite or changed_fields(candidate) or not self._suite.unknown:
             return None
-        footprint = self._affected(candidate, station)[1]
+        footprint = self._affected(candidate, worker)[1]
         if not footprint.writes.isdisjoint((JVM, BY_REFLECTION)):
             return None
         dependencies = self._suite.dependencies
@@ -45,19 +45,19 @@ class Selection:
         )
         return files | dependencies.using_files if footprint.writes_files else files
 
-    def classes(self, candidate: Candidate, station: Station) -> set[Entry]:
+    def classes(self, candidate: Candidate, worker: Worker) -> set[EntryClass]:
         """Among those that have run. Javac copies a constant to wherever it is used, without a trace."""
         baseline, everything = self._baseline, self.everything
         if self._whole_suite or changed_fields(candidate) or self.is_quick(everything):
             return everything
-        needed = self._affected(candidate, station)[0]
+        needed = self._affected(candidate, worker)[0]
         in_files = classes_of(self._running_files_of(candidate))
         needed = needed | in_files if self.is_quick(needed | in_files) else needed
         needed |= classes_of(baseline.accompanied(list(baseline.targets.values())))
         # And those that set the scene for them.
         return self._closure(needed, Footprint(), lambda chosen, other: other.feeds(chosen))[0] & everything
 
-    def _affected(self, candidate: Candidate, station: Station) -> tuple[set[Entry], Footprint]:
+    def _affected(self, candidate: Candidate, worker: Worker) -> tuple[set[EntryClass], Footprint]:
         """Those that run a changed member, and those that read what any of them writes."""
         baseline, everything = self._baseline, self.everything
         if (reach := reach_of(candidate, baseline)) is None:  # an initialiser runs once, for all who name it
@@ -71,7 +71,7 @@ class Selection:
         direct |= baseline.dormant
         key = candidate.key, len(tests)
         if key not in self._footprints:
-            self._footprints[key] = self._footprint_with(candidate, tests, station)
+            self._footprints[key] = self._footprint_with(candidate, tests, worker)
         return self._closure(direct, self._footprints[key], Footprint.feeds)
 
     def _running_files_of(self, candidate: Candidate) -> list[Outcome]:
@@ -84,8 +84,8 @@ class Selection:
         ]
 
     def _closure(
-        self, start: set[Entry], footprint: Footprint, joins: Callable[[Footprint, Footprint], bool]
-    ) -> tuple[set[Entry], Footprint]:
+        self, start: set[EntryClass], footprint: Footprint, joins: Callable[[Footprint, Footprint], bool]
+    ) -> tuple[set[EntryClass], Footprint]:
         known, chosen, new = self._baseline.footprints, set(start), set(start)
         while True:
             footprint = _union([footprint, *(known[each] for each in new if each in known)])
@@ -94,17 +94,17 @@ class Selection:
                 return chosen, footprint
             chosen |= new
 
-    def _footprint_with(self, candidate: Candidate, tests: Sequence[Outcome], station: Station) -> Footprint:
+    def _footprint_with(self, candidate: Candidate, tests: Sequence[Outcome], worker: Worker) -> Footprint:
         """The changed code may write what the old code left alone."""
-        build, layer = self._baseline.build, station.scratch.new_folder("layer")
+        build, layer = self._baseline.build, worker.scratch.new_folder("layer")
         footprints: list[Footprint] = []
         try:
-            compile_alone(build, station, candidate, layer, "probed")
+            compile_alone(build, worker, candidate, layer, "instrumented")
             for module in dict.fromkeys(each.test.module for each in tests):
                 own = sorted(
                     (each for each in tests if each.test.module == module), key=lambda each: each.test.entry
                 )
-                runner = station.warm_runner(build, module)
+                runner = worker.warm_runner(build, module)
                 survey = runner.survey(groups_of(own, self._judge.limits), [layer], build.program.probe_count)
                 footprints += survey.footprints.values()
         finally:

@@ -15,8 +15,8 @@ from mutemapr.confinement.sandbox import Limits, protection
 from mutemapr.errors import UserError
 from mutemapr.java.types.index import TypeSource
 from mutemapr.jvm.jdk import Jdk, find_jdk
+from mutemapr.jvm.process import StoppedError
 from mutemapr.jvm.signatures import library_sources
-from mutemapr.jvm.worker import StoppedError
 from mutemapr.project.description import Module, Project, ProjectOptions
 from mutemapr.project.loading import build_root, load_project
 from mutemapr.project.order import built_classes
@@ -28,14 +28,14 @@ from mutemapr.repair.case import Case
 from mutemapr.repair.cautions import cautions_of
 from mutemapr.repair.conclusion import conclude
 from mutemapr.repair.confirm import Confirmer
-from mutemapr.repair.crew import Crew
 from mutemapr.repair.history import History
 from mutemapr.repair.inputs import Inputs
 from mutemapr.repair.judge import Judge
 from mutemapr.repair.last_word import LastWord
 from mutemapr.repair.locate import Locator, checked_places
 from mutemapr.repair.memory import plan
-from mutemapr.repair.program import Program, Unit
+from mutemapr.repair.pool import WorkerPool
+from mutemapr.repair.program import BuildUnit, Program
 from mutemapr.repair.proposals import Proposals
 from mutemapr.repair.request import Request
 from mutemapr.repair.reruns import choose_targets
@@ -75,7 +75,7 @@ class RepairSession:
         self._loader = ThreadPoolExecutor(1, "loader")
         self._suggester = self._loader.submit(Suggester, model, prior_only)
         self._setting: object = None
-        self._crew: Crew | None = None
+        self._pool: WorkerPool | None = None
         self._build: Build | None = None
 
     def __enter__(self) -> Self:
@@ -85,9 +85,9 @@ class RepairSession:
         self.close()
 
     @property
-    def crew(self) -> Crew:
-        assert self._crew
-        return self._crew
+    def pool(self) -> WorkerPool:
+        assert self._pool
+        return self._pool
 
     def repair(
         self,
@@ -109,9 +109,9 @@ class RepairSession:
             if case.search:
                 confirmer = Confirmer(case.suite, case.judge, request.verify == "full")
                 cautions = partial(cautions_of, failures=case.failures(), history=case.history)
-                shortlist = Shortlist(confirmer, self.crew, project.root, cautions)
+                shortlist = Shortlist(confirmer, self.pool, project.root, cautions)
                 attempt(
-                    case.search, shortlist, self.crew, case.request, stats, progress, on_first_fix, cancel
+                    case.search, shortlist, self.pool, case.request, stats, progress, on_first_fix, cancel
                 )
             last_word = None
             with suppress(StoppedError):
@@ -120,8 +120,8 @@ class RepairSession:
         except StoppedError:
             raise UserError("Cancelled before the first test run was over.") from None
         finally:
-            if self._crew:
-                self._crew.rest()
+            if self._pool:
+                self._pool.rest()
         stats.seconds = time.monotonic() - began
         if stats.first_fix_seconds is None and any(fix.verified for fix in result.fixes):
             stats.first_fix_seconds = stats.seconds
@@ -145,10 +145,10 @@ class RepairSession:
         if request.timeout is None:
             request = replace(request, timeout=project.settings.timeout)
         history = History(project.root, request.since)
-        crew = self._crew_for(project, jdk)
-        crew.obey(cancel)
-        crew.door.admits_first_runs = not request.is_after_save
-        crew.door.admits_candidates = request.allows_external and not request.is_after_save
+        pool = self._pool_for(project, jdk)
+        pool.obey(cancel)
+        pool.external.admits_first_runs = not request.is_after_save
+        pool.external.admits_candidates = request.allows_external and not request.is_after_save
         program = Program(project, request.unsaved, self._build.program if self._build else None)
         only_at = checked_places(request.at, program)
         snapshots = Snapshots(program, self._libraries(program, jdk))
@@ -156,7 +156,7 @@ class RepairSession:
         baseline = suite.baseline
         while True:
             progress("Running the failing tests again")
-            choose_targets(baseline, request.tests, crew)
+            choose_targets(baseline, request.tests, pool)
             if baseline.targets or not suite.widen():
                 break
         judge, search = Judge(baseline), None
@@ -164,12 +164,12 @@ class RepairSession:
             progress("Locating the fault")
             proposals = Proposals(self._suggester.result())
             locator = Locator(baseline, judge.passing, snapshots, proposals, only_at, history)
-            search = Search(baseline, judge, locator, proposals, crew, request)
+            search = Search(baseline, judge, locator, proposals, pool, request)
         return Case(request, suite, judge, history, inputs, search)
 
     def close(self) -> None:
-        if self._crew:
-            self._crew.close()
+        if self._pool:
+            self._pool.close()
         self._loader.shutdown(wait=False, cancel_futures=True)
         self._scratch.close()
 
@@ -181,30 +181,30 @@ class RepairSession:
             return None
         progress(f"Having {project.tool.capitalize()} run the tests")
         limit = math.inf if is_asked_for else _MOST_SECONDS_FOR_QUICK_BUILD
-        last_word = LastWord(baseline, request, self.crew, self._options.java_home, limit)
+        last_word = LastWord(baseline, request, self.pool, self._options.java_home, limit)
         if shortlist:
             shortlist.submit(last_word, request.top, all_of_them=is_asked_for)
         if (run := last_word.unchanged) and run.error and is_asked_for:
             raise UserError(f"`{run.command}` does not work in the confined scratch copy. {run.error}")
         return last_word
 
-    def _crew_for(self, project: Project, jdk: Jdk) -> Crew:
+    def _pool_for(self, project: Project, jdk: Jdk) -> WorkerPool:
         """A warm compiler keeps jars open, so a changed jar needs a new one."""
         paths = {
             p for m in project.modules for p in (*m.main.classpath, *m.test.classpath, *m.launch.classpath)
         }
         setting = project, jdk, {path: path.stat().st_mtime_ns for path in paths if path.is_file()}
         if setting != self._setting:
-            if self._crew:
-                self._crew.close()
-            self._setting = self._crew = self._build = None
+            if self._pool:
+                self._pool.close()
+            self._setting = self._pool = self._build = None
             team = project.settings
             budget = plan(project, self._jobs or team.jobs, self._memory_mb or team.memory_mb)
             limits = Limits(self._scratch.folder, _made(project.writable), protection())
-            self._setting, self._crew = setting, Crew(jdk, self._scratch, budget, limits)
-        return self.crew
+            self._setting, self._pool = setting, WorkerPool(jdk, self._scratch, budget, limits)
+        return self.pool
 
-    def _libraries(self, program: Program, jdk: Jdk) -> dict[Unit, Future[Sequence[TypeSource]]]:
+    def _libraries(self, program: Program, jdk: Jdk) -> dict[BuildUnit, Future[Sequence[TypeSource]]]:
         outputs = {output for unit in program.units for output in unit.sources.outputs}
         return {
             unit: self._loader.submit(
@@ -218,15 +218,15 @@ class RepairSession:
         }
 
     def _first_run(self, program: Program, request: Request, progress: Progress) -> Suite:
-        crew = self.crew
-        build = Build(program, crew.compilers[0], self._scratch, self._build, progress=progress)
+        pool = self.pool
+        build = Build(program, pool.compilers[0], self._scratch, self._build, progress=progress)
         if self._build:
             self._build.discard(build)
         self._build = build
-        for station in (*crew.stations, crew.spare):
-            station.refresh()
+        for worker in (*pool.workers, pool.spare):
+            worker.refresh()
         limit_millis = int(1000 * max(_LEAST_SECONDS_FOR_A_TEST, min(request.timeout or 0, 1e6) / 4))
-        suite = Suite(build, crew, limit_millis, progress)
+        suite = Suite(build, pool, limit_millis, progress)
         suite.first_run(request)
         return suite
 

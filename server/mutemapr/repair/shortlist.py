@@ -8,13 +8,13 @@ from functools import partial
 from math import exp
 from pathlib import Path
 
-from mutemapr.jvm.outcome import Entry
+from mutemapr.jvm.outcome import EntryClass
 from mutemapr.repair.build_run import BuildRun
 from mutemapr.repair.candidate import Candidate
 from mutemapr.repair.confirm import Confirmation, Confirmer
-from mutemapr.repair.crew import Crew, Station
 from mutemapr.repair.judge import Kind, Verdict
 from mutemapr.repair.last_word import LastWord, Ruling
+from mutemapr.repair.pool import Worker, WorkerPool
 from mutemapr.repair.report import relative
 from mutemapr.repair.result import FileChange, Repair
 from mutemapr.repair.suspicion import ranking_cost, warnings_of
@@ -22,7 +22,7 @@ from mutemapr.repair.suspicion import ranking_cost, warnings_of
 _LAYOUT = re.compile(rb'("(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\')|\s+')
 _PARTIAL_FIXES_TRIED = 3
 _JUDGED_AGAIN = 10
-# A fix that mends more of the other failures ranks higher, whatever its probability.
+# A fix that fixes more of the other failures ranks higher, whatever its probability.
 _WORTH_OF_A_MENDED_TEST = 30
 _MOST_MENDED_TESTS = 10
 
@@ -47,11 +47,11 @@ class _Entry:
 
 
 class Shortlist:
-    def __init__(self, confirmer: Confirmer, crew: Crew, root: Path, cautions: Cautions) -> None:
+    def __init__(self, confirmer: Confirmer, pool: WorkerPool, root: Path, cautions: Cautions) -> None:
         self._root = root
         self._cautions = cautions
         self.confirmer = confirmer
-        self._crew = crew
+        self._pool = pool
         self._entries: dict[int, _Entry] = {}
         self._partial: list[tuple[int, _Entry]] = []
         # Why the build refused the fixes that it did.
@@ -69,17 +69,17 @@ class Shortlist:
         elif verdict.kind == Kind.PASSES_SOME:
             self._partial.append((len(verdict.green), _Entry(candidate, ranking_cost(candidate))))
 
-    def confirm_next(self, station: Station) -> Repair | None:
+    def confirm_next(self, worker: Worker) -> Repair | None:
         """Tries the best one that has not been tried, and returns it if it is verified."""
-        for entry in self._hopeful(1, station):
-            self._confirm(entry, station)
+        for entry in self._hopeful(1, worker):
+            self._confirm(entry, worker)
             if entry.is_verified:
                 return self._repair(entry)
         return None
 
     def confirm_best(self, count: int) -> None:
         for _ in range(2):  # the second time for those that take the place of any that failed
-            self._confirm_all(self._hopeful(count, self._crew.spare))
+            self._confirm_all(self._hopeful(count, self._pool.spare))
         if not any(each.is_verified for each in self._entries.values()):
             best = sorted(self._partial, key=lambda each: (-each[0], each[1].cost))
             # These are never verified, so they are worth no further test classes.
@@ -104,7 +104,7 @@ class Shortlist:
     def repairs(self, count: int) -> list[Repair]:
         return [self._repair(each) for each in self._best()[:count]]
 
-    def evidence(self) -> tuple[Set[Entry], BuildRun | None]:
+    def evidence(self) -> tuple[Set[EntryClass], BuildRun | None]:
         """The classes that confirmed the best fix, and how the build went with it."""
         best = self._best()[0]
         assert best.confirmation
@@ -121,24 +121,24 @@ class Shortlist:
     def _ranked(self) -> list[_Entry]:
         return sorted(self._entries.values(), key=lambda each: each.cost)
 
-    def _hopeful(self, count: int, station: Station) -> list[_Entry]:
+    def _hopeful(self, count: int, worker: Worker) -> list[_Entry]:
         """The untried ones among the best, once all the tests that they may affect are known."""
         while True:
             best = [each for each in self._ranked() if each.is_verified or not each.is_tried][:count]
             hopeful = [each for each in best if not each.is_tried]
-            if not self.confirmer.catch_up([each.candidate for each in hopeful], station):
+            if not self.confirmer.catch_up([each.candidate for each in hopeful], worker):
                 return hopeful
             waiting = [each for each in self._ranked() if not each.is_tried][:_JUDGED_AGAIN]
-            survivors = set(map(id, self.confirmer.survivors([each.candidate for each in waiting], station)))
+            survivors = set(map(id, self.confirmer.survivors([each.candidate for each in waiting], worker)))
             for entry in waiting:
                 entry.is_tried = id(entry.candidate) not in survivors
 
     def _confirm_all(self, entries: Sequence[_Entry]) -> None:
-        for job in [self._crew.submit(partial(self._confirm, each)) for each in entries]:
+        for job in [self._pool.submit(partial(self._confirm, each)) for each in entries]:
             job.result()
 
-    def _confirm(self, entry: _Entry, station: Station) -> None:
-        entry.confirmation = self.confirmer.confirm(entry.candidate, station)
+    def _confirm(self, entry: _Entry, worker: Worker) -> None:
+        entry.confirmation = self.confirmer.confirm(entry.candidate, worker)
         entry.is_tried = True
 
     def _repair(self, entry: _Entry) -> Repair:

@@ -7,7 +7,7 @@ from pathlib import Path
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.types.index import Index, TypeSource
 from mutemapr.repair.candidate import Candidate
-from mutemapr.repair.program import Program, SourceFile, Unit
+from mutemapr.repair.program import BuildUnit, Program, SourceFile
 
 
 class _MainSources:
@@ -28,10 +28,10 @@ class _MainSources:
 
 
 class Snapshots:
-    def __init__(self, program: Program, libraries: dict[Unit, Future[Sequence[TypeSource]]]) -> None:
+    def __init__(self, program: Program, libraries: dict[BuildUnit, Future[Sequence[TypeSource]]]) -> None:
         self._program = program
         self._libraries = libraries
-        self._indexes: dict[Unit, Index] = {}
+        self._indexes: dict[BuildUnit, Index] = {}
         self._snapshots: dict[tuple[Path, object], Snapshot] = {}
 
     def of(self, file: SourceFile, candidate: Candidate) -> Snapshot:
@@ -45,7 +45,7 @@ class Snapshots:
             )
         return self._snapshots[file.path, splices]
 
-    def _index(self, unit: Unit) -> Index:
+    def _index(self, unit: BuildUnit) -> Index:
         if unit not in self._indexes:
             classpath = set(unit.sources.classpath)
             visible = [

@@ -5,15 +5,15 @@ from functools import cached_property
 from itertools import count
 
 from mutemapr.errors import UserError
-from mutemapr.jvm.outcome import Entry, Group, Survey
+from mutemapr.jvm.outcome import EntryClass, Group, Survey
 from mutemapr.project.description import Module
 from mutemapr.project.reports import failing_classes, report_folders, reports_in
 from mutemapr.repair.baseline import Baseline, classes_of
 from mutemapr.repair.build import Build
 from mutemapr.repair.coverage_cache import CoverageCache
-from mutemapr.repair.crew import Crew, Station
 from mutemapr.repair.dependencies import Dependencies
 from mutemapr.repair.patience import waited_for
+from mutemapr.repair.pool import Worker, WorkerPool
 from mutemapr.repair.request import Request
 from mutemapr.repair.targets import named_entries
 
@@ -34,27 +34,29 @@ _MARKS_OF_TESTS = {
 
 
 class Suite:
-    def __init__(self, build: Build, crew: Crew, limit_millis: int, progress: Callable[[str], None]) -> None:
+    def __init__(
+        self, build: Build, pool: WorkerPool, limit_millis: int, progress: Callable[[str], None]
+    ) -> None:
         self.dependencies = Dependencies(build)
-        self._build, self._crew, self._progress = build, crew, progress
+        self._build, self._pool, self._progress = build, pool, progress
         self._modules = build.program.project.modules
         self._entries = [(each.name, name) for each in self._modules for name in build.test_classes(each)]
-        self._cache = CoverageCache(build, self.dependencies, crew.jdk)
+        self._cache = CoverageCache(build, self.dependencies, pool.jdk)
         self._known = Survey()
         self._may_widen = False
         self._is_patient = True
         # How long each class has taken, of those that ran to their end.
-        self._millis: dict[Entry, int] = {}
+        self._millis: dict[EntryClass, int] = {}
         self._counter = count(1)
-        self.baseline = Baseline(build, limit_millis, crew.door.admits_candidates)
+        self.baseline = Baseline(build, limit_millis, pool.external.admits_candidates)
 
     @property
-    def unknown(self) -> list[Entry]:
+    def unknown(self) -> list[EntryClass]:
         """The classes that have neither run nor been found in the cache."""
         return [each for each in self._entries if each not in self._known.entries]
 
     @property
-    def without_engine(self) -> list[Entry]:
+    def without_engine(self) -> list[EntryClass]:
         """The classes that are marked as tests, but in which no framework found any, filters aside."""
         launches = {each.name: each.launch for each in self._modules}
         return [
@@ -63,7 +65,7 @@ class Suite:
             if self._is_marked(entry) and not launches[entry[0]].filters_tests
         ]
 
-    def may_hold_tests(self, entry: Entry) -> bool:
+    def may_hold_tests(self, entry: EntryClass) -> bool:
         known = self.dependencies
         return not known.is_java(entry) or self._is_marked(entry) or known.inherits_or_holds_tests(entry)
 
@@ -77,7 +79,7 @@ class Suite:
 
     def first_run(self, request: Request) -> None:
         self._progress("Running the tests")
-        station = self._crew.spare
+        worker = self._pool.spare
         cached = self._cache.read()
         self._is_patient = not request.is_after_save
         if request.is_after_save or sum(each.millis for each in cached.outcomes) > _MILLIS_OF_SHORT_SUITE:
@@ -85,9 +87,9 @@ class Suite:
             self._time(cached)
         is_whole = not self._known.entries
         if starting := self._starting_entries(request):
-            self._start_from(starting, station)
+            self._start_from(starting, worker)
         else:
-            self._learn(self._run(self.unknown, station))
+            self._learn(self._run(self.unknown, worker))
         is_whole = is_whole and (not starting or len(starting) == len(self._entries))
         # A test that passes when it is named may still fail in the company that the build gives it.
         seconds = self.seconds()
@@ -102,22 +104,22 @@ class Suite:
     def widen(self) -> bool:
         """For when no failure is left to fix: "all pass" takes one run of all. Whether that ran now."""
         if self._may_widen:
-            self._learn(self._run(self._entries, self._crew.spare))
+            self._learn(self._run(self._entries, self._pool.spare))
             self._may_widen = False
             return True
         return False
 
-    def catch_up(self, files: Iterable[str] | None, station: Station) -> bool:
+    def catch_up(self, files: Iterable[str] | None, worker: Worker) -> bool:
         """Runs the unknown classes that may reach these files; all, for None. Whether there were any."""
         entries = self.unknown if files is None else self.dependencies.affected(self.unknown, files)
         if entries:
-            self._learn(self._run(entries, station))
+            self._learn(self._run(entries, worker))
         return bool(entries)
 
-    def _is_marked(self, entry: Entry) -> bool:
+    def _is_marked(self, entry: EntryClass) -> bool:
         return not _MARKS_OF_TESTS.isdisjoint(self.dependencies.mentions(entry))
 
-    def _starting_entries(self, request: Request) -> list[Entry]:
+    def _starting_entries(self, request: Request) -> list[EntryClass]:
         if request.tests:
             units = (unit for unit in self._build.program.units if unit.is_test)
             classes = [each.name for unit in units for each in self._build.classes(unit)]
@@ -133,19 +135,21 @@ class Suite:
         return sum(seconds) if (seconds := [each.seconds for each in reports_in(folders)]) else None
 
     @cached_property
-    def _reported_failures(self) -> list[Entry]:
+    def _reported_failures(self) -> list[EntryClass]:
         failing = {module.name: failing_classes(module) for module in self._modules}
         return [each for each in self._entries if each[1].partition("$")[0] in failing[each[0]]]
 
-    def _start_from(self, starting: Sequence[Entry], station: Station) -> None:
+    def _start_from(self, starting: Sequence[EntryClass], worker: Worker) -> None:
         modules = {module for module, _ in starting}
         others = (each for each in self.unknown if each[0] in modules and each not in starting)
-        survey = self._run(starting, station, self.dependencies.closest_first(others, starting))
+        survey = self._run(starting, worker, self.dependencies.closest_first(others, starting))
         # A neighbour may fail only because it is slow, or ran out of its usual order.
         doubtful = {each.test[:2] for each in survey.outcomes if each.failure} - set(starting)
         self._learn(survey.without(doubtful))
 
-    def _run(self, entries: Collection[Entry], station: Station, neighbours: Sequence[Entry] = ()) -> Survey:
+    def _run(
+        self, entries: Collection[EntryClass], worker: Worker, neighbours: Sequence[EntryClass] = ()
+    ) -> Survey:
         survey, limit, required = Survey(), self.baseline.limit_millis, set(entries)
         ordered = [*(each for each in self._entries if each in required), *neighbours]
         for module in self._modules:
@@ -157,25 +161,25 @@ class Suite:
                 for each in own
             ]
             if groups:
-                with station.fresh_runner(self._build, module, "probed", is_first_run=True) as runner:
+                with worker.fresh_runner(self._build, module, "instrumented", is_first_run=True) as runner:
                     own_survey = runner.survey(
                         groups,
                         probes=max(1, self._build.program.probe_count),
                         watch=lambda _: self._progress(f"Ran {next(self._counter)} tests"),
                         millis_for_optional=_MILLIS_FOR_NEIGHBOURS,
                     )
-                survey |= self._with_patience(own_survey, required, module, station)
+                survey |= self._with_patience(own_survey, required, module, worker)
         self._time(survey)
         return survey
 
     def _with_patience(
-        self, survey: Survey, required: set[Entry], module: Module, station: Station
+        self, survey: Survey, required: set[EntryClass], module: Module, worker: Worker
     ) -> Survey:
         """Once a test has outlasted it, the code is likely to hang others too."""
         stopped = required & classes_of(each for each in survey.outcomes if each.was_stopped)
         if stopped and self._is_patient:
             self._progress("Giving slow tests more time")
-            survey = waited_for(survey, stopped, module, self.baseline, station)
+            survey = waited_for(survey, stopped, module, self.baseline, worker)
             self._is_patient = not any(
                 each.was_stopped and each.test[:2] in stopped for each in survey.outcomes
             )

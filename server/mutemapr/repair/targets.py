@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from mutemapr.errors import UserError
-from mutemapr.jvm.outcome import Entry, Outcome
+from mutemapr.jvm.outcome import EntryClass, Outcome
 
 _WILDCARDS = {"**.": r"(?:.*\.)?", "**": ".*", "*": r"[^.]*", "?": "."}
 
@@ -29,9 +29,11 @@ def names_any(patterns: Sequence[str], classes: Iterable[str]) -> bool:
     return any(each.matches_class(name) for name in classes for each in includes)
 
 
-def named_entries(patterns: Sequence[str], entries: Sequence[Entry], classes: Sequence[str]) -> list[Entry]:
+def named_entries(
+    patterns: Sequence[str], entries: Sequence[EntryClass], classes: Sequence[str]
+) -> list[EntryClass]:
     """Those that hold the targeted tests. None at all if that only shows by running them, as in a suite."""
-    named: list[Entry] = []
+    named: list[EntryClass] = []
     for pattern in _parsed(patterns)[0]:
         matching = set(filter(pattern.matches_class, classes))
         if classes and not matching:

@@ -12,11 +12,11 @@ from functools import partial
 from tree_sitter import Node
 
 from mutemapr.java.types.kinds import BOOLEAN, NULL, UNKNOWN, VOID, Answer, Type, is_reference
+from mutemapr.rules.constraints import Standing, TypeConstraint
 from mutemapr.rules.context import THROWABLE, fits_in_place
 from mutemapr.rules.holes import Action, Hole
+from mutemapr.rules.ingredients import Ingredients
 from mutemapr.rules.rule import Rule
-from mutemapr.rules.stock import Stock
-from mutemapr.rules.wants import Standing, Want
 
 
 class Grammar:
@@ -24,39 +24,39 @@ class Grammar:
 
     def __init__(
         self,
-        stock: Stock,
-        heads: Callable[[Grammar, Want], Iterator[Action]],
-        tails: Callable[[Grammar, Type, Want, Standing], Iterator[Action]],
+        ingredients: Ingredients,
+        heads: Callable[[Grammar, TypeConstraint], Iterator[Action]],
+        tails: Callable[[Grammar, Type, TypeConstraint, Standing], Iterator[Action]],
     ) -> None:
         """`heads` and `tails` are its productions, whose actions open further holes of it."""
         self._heads, self._tails = heads, tails
-        self.stock = stock
-        self.snapshot = stock.snapshot
-        self.scope = stock.scope
-        self.types = stock.snapshot.types
-        self._wants: dict[Hashable, Want] = {}
+        self.ingredients = ingredients
+        self.snapshot = ingredients.snapshot
+        self.scope = ingredients.scope
+        self.types = ingredients.snapshot.types
+        self._constraints: dict[Hashable, TypeConstraint] = {}
         self._holes: dict[Hashable, Hole] = {}
 
-    def expression(self, want: Want) -> Hole:
-        if want not in self._holes:
-            self._holes[want] = Hole(
-                want.label, partial(self._heads, self, want), want.type, is_expression=True
+    def expression(self, constraint: TypeConstraint) -> Hole:
+        if constraint not in self._holes:
+            self._holes[constraint] = Hole(
+                constraint.label, partial(self._heads, self, constraint), constraint.type, is_expression=True
             )
-        return self._holes[want]
+        return self._holes[constraint]
 
-    def tail(self, type: Type, want: Want, standing: Standing = Standing.VALUE) -> Hole:
-        if standing is Standing.CALL and not want.is_statement:
+    def tail(self, type: Type, constraint: TypeConstraint, standing: Standing = Standing.VALUE) -> Hole:
+        if standing is Standing.CALL and not constraint.is_statement:
             standing = Standing.VALUE
-        key = (type, want, standing)
+        key = (type, constraint, standing)
         if key not in self._holes:
-            offer = partial(self._tails, self, type, want, standing)
+            offer = partial(self._tails, self, type, constraint, standing)
             self._holes[key] = Hole(
-                "statement-tail" if want.is_statement else "tail", offer, want.type, is_open=True
+                "statement-tail" if constraint.is_statement else "tail", offer, constraint.type, is_open=True
             )
         return self._holes[key]
 
     def value(self, type: Type, label: str = "value", rule: Rule = Rule.VALUE_FITS) -> Hole:
-        return self._wanting(
+        return self._constrained(
             (label, type, rule), type, lambda given: self.types.assignable(given, type), rule
         )
 
@@ -73,16 +73,16 @@ class Grammar:
             return True in answers or (None if None in answers else False)
 
         typical = parameters[0] if len(parameters) == 1 else UNKNOWN
-        return self._wanting(("argument", parameters), typical, accepts, Rule.GENERATED_ARGUMENT_FITS)
+        return self._constrained(("argument", parameters), typical, accepts, Rule.GENERATED_ARGUMENT_FITS)
 
     def compared_with(self, left: Type, operator: str) -> Hole:
         def accepts(right: Type) -> Answer:
             return self.types.binary(operator, left, right) is not None
 
-        return self._wanting(("compared", left, operator), left, accepts, Rule.OPERANDS_FIT)
+        return self._constrained(("compared", left, operator), left, accepts, Rule.OPERANDS_FIT)
 
     def castable_to(self, type: Type) -> Hole:
-        return self._wanting(
+        return self._constrained(
             ("cast", type), UNKNOWN, lambda given: self.types.castable(given, type), Rule.VALUE_FITS
         )
 
@@ -93,31 +93,31 @@ class Grammar:
             )
             return is_throwable and self.scope.handles(given)
 
-        return self._wanting(("exception",), THROWABLE, accepts, Rule.EXCEPTION_IS_HANDLED)
+        return self._constrained(("exception",), THROWABLE, accepts, Rule.EXCEPTION_IS_HANDLED)
 
     def effect(self) -> Hole:
         """An expression that can stand as a statement."""
-        return self._wanting(("effect",), VOID, lambda _: True, Rule.IS_A_STATEMENT)
+        return self._constrained(("effect",), VOID, lambda _: True, Rule.IS_A_STATEMENT)
 
-    def in_place_of(self, expression: Node, rule: Rule, *, varies: bool = False) -> Want:
+    def in_place_of(self, expression: Node, rule: Rule, *, varies: bool = False) -> TypeConstraint:
         key = (expression.id, rule)
-        if key not in self._wants:
+        if key not in self._constraints:
             type = self.snapshot.type_of(expression)
             typical = (
                 (self.snapshot.expected_type(expression) or UNKNOWN) if type in (NULL, UNKNOWN) else type
             )
             accepts = partial(fits_in_place, self.snapshot, expression)
             typical = UNKNOWN if typical is VOID else typical
-            self._wants[key] = Want("replacement", typical, accepts, rule, varies=varies)
-        return self._wants[key]
+            self._constraints[key] = TypeConstraint("replacement", typical, accepts, rule, varies=varies)
+        return self._constraints[key]
 
-    def _wanting(
+    def _constrained(
         self,
         key: tuple[str, *tuple[Hashable, ...]],
         type: Type,
         accepts: Callable[[Type], Answer],
         rule: Rule,
     ) -> Hole:
-        if key not in self._wants:
-            self._wants[key] = Want(key[0], type, accepts, rule)
-        return self.expression(self._wants[key])
+        if key not in self._constraints:
+            self._constraints[key] = TypeConstraint(key[0], type, accepts, rule)
+        return self.expression(self._constraints[key])

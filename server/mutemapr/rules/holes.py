@@ -59,13 +59,13 @@ class Hole:
         self,
         label: str,
         offer: Callable[[], Iterable[Action]],
-        want: Type = UNKNOWN,
+        expected: Type = UNKNOWN,
         *,
         is_open: bool = False,
         is_expression: bool = False,
     ) -> None:
         self.label = label
-        self.want = want
+        self.expected = expected
         self.is_expression = is_expression  # or a new part of one
         self._offer = offer
         # An open hole always has a legal filling, so nobody need list its actions to know that.

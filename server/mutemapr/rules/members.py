@@ -6,48 +6,50 @@ from collections.abc import Iterable, Iterator, Sequence
 from mutemapr.java.types.kinds import UNKNOWN, VOID, ClassType, Type
 from mutemapr.java.types.symbols import CONSTRUCTOR, Method, Variable
 from mutemapr.rules.calls import spread
+from mutemapr.rules.constraints import Standing, TypeConstraint
 from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.holes import Action, Part, Slot, SoFar
 from mutemapr.rules.rule import Rule
-from mutemapr.rules.wants import Standing, Want
 
 _EXTRA_VARARGS = 3
 
 
-def of_value(grammar: Grammar, want: Want, type: Type) -> Iterator[Action]:
+def of_value(grammar: Grammar, constraint: TypeConstraint, type: Type) -> Iterator[Action]:
     methods = grammar.scope.methods_of(type)
     yield from calls(
-        grammar, want, [each for each in _or_guessed(grammar, type, methods) if not each.is_static]
+        grammar, constraint, [each for each in _or_guessed(grammar, type, methods) if not each.is_static]
     )
     yield from _fields(
-        grammar, want, [each for each in grammar.scope.fields_of(type) or () if not each.is_static]
+        grammar, constraint, [each for each in grammar.scope.fields_of(type) or () if not each.is_static]
     )
 
 
-def of_super(grammar: Grammar, want: Want) -> Iterator[Action]:
+def of_super(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]:
     methods = _or_guessed(grammar, grammar.scope.superclass, grammar.scope.super_methods)
     return calls(
-        grammar, want, [method for method in methods if not method.is_static and not method.is_abstract]
+        grammar, constraint, [method for method in methods if not method.is_static and not method.is_abstract]
     )
 
 
-def of_class(grammar: Grammar, want: Want, type: Type) -> Iterator[Action]:
+def of_class(grammar: Grammar, constraint: TypeConstraint, type: Type) -> Iterator[Action]:
     methods = grammar.scope.methods_of(type)
     yield from calls(
-        grammar, want, _or_guessed(grammar, type, methods and [m for m in methods if m.is_static])
+        grammar, constraint, _or_guessed(grammar, type, methods and [m for m in methods if m.is_static])
     )
     yield from _fields(
-        grammar, want, [each for each in grammar.scope.fields_of(type) or () if each.is_static]
+        grammar, constraint, [each for each in grammar.scope.fields_of(type) or () if each.is_static]
     )
     literal = ClassType("java.lang.Class", (type,))
-    yield Action("class-literal", (SoFar(), ".class"), "class", literal, rest=grammar.tail(literal, want))
+    yield Action(
+        "class-literal", (SoFar(), ".class"), "class", literal, rest=grammar.tail(literal, constraint)
+    )
 
 
-def constructors(grammar: Grammar, want: Want, type: Type) -> Iterator[Action]:
+def constructors(grammar: Grammar, constraint: TypeConstraint, type: Type) -> Iterator[Action]:
     known = grammar.scope.constructors_of(type)
     guessed = [Method(CONSTRUCTOR, (UNKNOWN,) * arity, type) for arity in range(3)]
     return calls(
-        grammar, want, [each._replace(result=type) for each in (guessed if known is None else known)]
+        grammar, constraint, [each._replace(result=type) for each in (guessed if known is None else known)]
     )
 
 
@@ -60,17 +62,17 @@ def _or_guessed(grammar: Grammar, type: Type, methods: Sequence[Method] | None) 
     if methods is not None and grammar.scope.knows_all_of(type):
         return methods
     known = {method.name for method in methods or ()}
-    guesses = (Method(name, (UNKNOWN,) * arity, UNKNOWN) for name, arity in grammar.stock.around.calls)
+    guesses = (Method(name, (UNKNOWN,) * arity, UNKNOWN) for name, arity in grammar.ingredients.around.calls)
     return [*(methods or ()), *(guess for guess in guesses if guess.name not in known)]
 
 
 def calls(
-    grammar: Grammar, want: Want, methods: Iterable[Method], has_receiver: bool = True
+    grammar: Grammar, constraint: TypeConstraint, methods: Iterable[Method], has_receiver: bool = True
 ) -> Iterator[Action]:
     """Overloads that differ in their last parameter alone, like those of `append`, make one action."""
     groups: dict[tuple[str, Type, tuple[Type, ...], int, Rule | None], list[Type]] = defaultdict(list)
     for method in methods:
-        veto = grammar.stock.throwing_veto(method)
+        veto = grammar.ingredients.throwing_veto(method)
         if not has_receiver and not grammar.scope.is_reachable(method):
             veto = Rule.INSTANCE_AT_HAND
         for parameters in _parameter_lists(method):
@@ -87,9 +89,9 @@ def calls(
             (*parts, ")"),
             "" if name == CONSTRUCTOR else name,
             result,
-            traits=(f"arity:{min(arity, 4)}", want.fit(result)),
-            veto=veto or want.dead_end(result, Standing.CALL),
-            rest=None if result is VOID else grammar.tail(result, want, Standing.CALL),
+            traits=(f"arity:{min(arity, 4)}", constraint.fit(result)),
+            veto=veto or constraint.dead_end(result, Standing.CALL),
+            rest=None if result is VOID else grammar.tail(result, constraint, Standing.CALL),
         )
 
 
@@ -100,7 +102,7 @@ def _parameter_lists(method: Method) -> Iterator[tuple[Type, ...]]:
         yield from (spread(method, fewest + extra) or () for extra in range(_EXTRA_VARARGS + 1))
 
 
-def _fields(grammar: Grammar, want: Want, fields: Iterable[Variable]) -> Iterator[Action]:
+def _fields(grammar: Grammar, constraint: TypeConstraint, fields: Iterable[Variable]) -> Iterator[Action]:
     for field in fields:
         standing = Standing.VALUE if field.is_final else Standing.TARGET
         yield Action(
@@ -108,7 +110,7 @@ def _fields(grammar: Grammar, want: Want, fields: Iterable[Variable]) -> Iterato
             (SoFar(), f".{field.name}"),
             field.name,
             field.type,
-            traits=(want.fit(field.type),),
-            veto=want.dead_end(field.type, standing),
-            rest=grammar.tail(field.type, want, standing),
+            traits=(constraint.fit(field.type),),
+            veto=constraint.dead_end(field.type, standing),
+            rest=grammar.tail(field.type, constraint, standing),
         )

@@ -14,7 +14,9 @@ from mutemapr.rules.rule import Rule
 def returns(grammar: Grammar, veto: Rule | None = None) -> Iterator[Action]:
     type = grammar.scope.return_type
     veto = veto or Rule.JUMP_HAS_TARGET.unless(type is not None)
-    veto = veto or Rule.PATHS_STAY_COMPLETE.unless(type is not VOID or not grammar.stock.has_blank_fields)
+    veto = veto or Rule.PATHS_STAY_COMPLETE.unless(
+        type is not VOID or not grammar.ingredients.has_blank_fields
+    )
     value = Slot(
         grammar.value(
             UNKNOWN if type in (None, VOID) else type or UNKNOWN, "returned", Rule.RETURNED_VALUE_FITS

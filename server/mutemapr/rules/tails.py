@@ -19,44 +19,46 @@ from mutemapr.java.types.kinds import (
     unboxed,
 )
 from mutemapr.rules import members
+from mutemapr.rules.constraints import Standing, TypeConstraint
 from mutemapr.rules.context import can_assign
 from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.holes import Action, Hole, Slot, SoFar
 from mutemapr.rules.precedence import ANY, OF_OPERATOR, OR, RELATION, TERNARY, UNARY, right_of
 from mutemapr.rules.rule import Rule
-from mutemapr.rules.wants import Standing, Want
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _ARITHMETIC = ("+", "-", "*", "/", "%", "&", "|", "^")
 _SHIFTS = ("<<", ">>", ">>>")
 
 
-def actions(grammar: Grammar, type: Type, want: Want, standing: Standing) -> Iterator[Action]:
+def actions(grammar: Grammar, type: Type, constraint: TypeConstraint, standing: Standing) -> Iterator[Action]:
     if standing is Standing.BLANK:
         yield _assignment(grammar, type, "=")
         return
-    if want.is_statement:
+    if constraint.is_statement:
         yield Action("end", veto=Rule.IS_A_STATEMENT.unless(standing is Standing.CALL))
     else:
-        yield Action("end", traits=(want.fit(type),), veto=want.veto(type))
-    yield from continuations(grammar, type, want, standing)
+        yield Action("end", traits=(constraint.fit(type),), veto=constraint.veto(type))
+    yield from continuations(grammar, type, constraint, standing)
 
 
-def continuations(grammar: Grammar, type: Type, want: Want, standing: Standing) -> Iterator[Action]:
+def continuations(
+    grammar: Grammar, type: Type, constraint: TypeConstraint, standing: Standing
+) -> Iterator[Action]:
     if not isinstance(type, Primitive):
-        yield from members.of_value(grammar, want, type)
+        yield from members.of_value(grammar, constraint, type)
     if isinstance(type, ArrayType) or type is UNKNOWN:
         element = type.element if isinstance(type, ArrayType) else UNKNOWN
         parts = (SoFar(), "[", Slot(grammar.value(INT, "index")), "]")
-        rest = grammar.tail(element, want, Standing.TARGET)
-        yield Action("index", parts, type=element, traits=(want.fit(element),), rest=rest)
+        rest = grammar.tail(element, constraint, Standing.TARGET)
+        yield Action("index", parts, type=element, traits=(constraint.fit(element),), rest=rest)
     if standing is Standing.TARGET:
         for operator in ("++", "--"):
-            after = None if want.is_statement else grammar.tail(type, want)
+            after = None if constraint.is_statement else grammar.tail(type, constraint)
             veto = Rule.OPERANDS_FIT.unless(is_numeric(type))
             yield Action(f"postfix:{operator}", (SoFar(), operator), veto=veto, rest=after, precedence=UNARY)
-    if not want.is_statement:
-        yield from _operators(grammar, type, want)
+    if not constraint.is_statement:
+        yield from _operators(grammar, type, constraint)
     elif standing is Standing.TARGET:
         yield from (
             _assignment(grammar, type, operator) for operator in ("=", "+=", "-=", "*=", "/=", "|=", "&=")
@@ -69,16 +71,16 @@ def _assignment(grammar: Grammar, type: Type, operator: str) -> Action:
     return Action(f"assign:{operator}", (SoFar(), f" {operator} ", Slot(value)), veto=veto, precedence=ANY)
 
 
-def _operators(grammar: Grammar, left: Type, want: Want) -> Iterator[Action]:
+def _operators(grammar: Grammar, left: Type, constraint: TypeConstraint) -> Iterator[Action]:
     def binary(operator: str, right: Hole, result: Type | None, *traits: str) -> Action:
         level = OF_OPERATOR[operator]
         return Action(
             f"operator:{operator}",
             (SoFar(level), f" {operator} ", Slot(right, right_of(operator))),
             type=result or UNKNOWN,
-            traits=(*traits, want.fit(result or UNKNOWN)),
+            traits=(*traits, constraint.fit(result or UNKNOWN)),
             veto=Rule.OPERANDS_FIT.unless(result is not None),
-            rest=grammar.tail(result or UNKNOWN, want),
+            rest=grammar.tail(result or UNKNOWN, constraint),
             precedence=level,
         )
 
@@ -88,9 +90,9 @@ def _operators(grammar: Grammar, left: Type, want: Want) -> Iterator[Action]:
     result_of = grammar.types.binary
     for operator in ("==", "!="):
         parts = (SoFar(OF_OPERATOR[operator]), f" {operator} null")
-        action = Action(f"null-test:{operator}", parts, type=BOOLEAN, traits=(want.fit(BOOLEAN),))
+        action = Action(f"null-test:{operator}", parts, type=BOOLEAN, traits=(constraint.fit(BOOLEAN),))
         action.veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(left))
-        action.rest, action.precedence = grammar.tail(BOOLEAN, want), OF_OPERATOR[operator]
+        action.rest, action.precedence = grammar.tail(BOOLEAN, constraint), OF_OPERATOR[operator]
         yield action
     for operator in _COMPARISONS:
         right = grammar.compared_with(left, "==" if operator in ("==", "!=") else "<")
@@ -109,17 +111,17 @@ def _operators(grammar: Grammar, left: Type, want: Want) -> Iterator[Action]:
                 yield binary(operator, operand(wider), wider, f"widens:{wider}")
     yield binary("+", operand(OBJECT if left is STRING else STRING), STRING, "joins")
 
-    tested = Hole("tested-type", partial(_tested_types, grammar, left, want))
+    tested = Hole("tested-type", partial(_tested_types, grammar, left, constraint))
     veto = Rule.OPERANDS_FIT.unless(is_reference(left))
     yield Action("instanceof", (SoFar(RELATION), " instanceof "), veto=veto, rest=tested)
-    branch = Slot(grammar.expression(want), TERNARY)
+    branch = Slot(grammar.expression(constraint), TERNARY)
     veto = Rule.OPERANDS_FIT.unless(unboxed(left) in (BOOLEAN, UNKNOWN))
     yield Action("ternary", (SoFar(OR), " ? ", branch, " : ", branch), veto=veto, precedence=TERNARY)
 
 
-def _tested_types(grammar: Grammar, left: Type, want: Want) -> Iterator[Action]:
-    for type, (spelling, imports) in grammar.stock.types.items():
+def _tested_types(grammar: Grammar, left: Type, constraint: TypeConstraint) -> Iterator[Action]:
+    for type, (spelling, imports) in grammar.ingredients.types.items():
         action = Action("type", (SoFar(), spelling), spelling, type, imports=imports)
         action.veto = Rule.OPERANDS_FIT.unless(grammar.types.castable(left, type))
-        action.rest, action.precedence = grammar.tail(BOOLEAN, want), RELATION
+        action.rest, action.precedence = grammar.tail(BOOLEAN, constraint), RELATION
         yield action

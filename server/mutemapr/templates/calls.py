@@ -13,9 +13,9 @@ from mutemapr.rules.calls import argument_types, overloads_of, reached, spread
 from mutemapr.rules.context import call_fits, fits_in_place
 from mutemapr.rules.flow import dropping_veto
 from mutemapr.rules.holes import Action, Part, Slot
+from mutemapr.rules.ingredients import raw
 from mutemapr.rules.members import diamond
 from mutemapr.rules.rule import Rule
-from mutemapr.rules.stock import raw
 from mutemapr.templates.layout import Rewrite
 from mutemapr.templates.place import Place
 from mutemapr.templates.sites import choice, site, token
@@ -71,7 +71,7 @@ def _method_actions(place: Place, call: Node) -> Iterator[Action]:
 def _class_actions(place: Place, call: Node, writes_diamond: bool) -> Iterator[Action]:
     snapshot, grammar = place.snapshot, place.grammar_at(call)
     old, arguments = snapshot.type_of(call), argument_types(snapshot, call)
-    for type, (spelling, imports) in grammar.stock.types.items():
+    for type, (spelling, imports) in grammar.ingredients.types.items():
         if type is not raw(old):
             veto = Rule.VALUE_FITS.unless(fits_in_place(snapshot, call, type))
             veto = veto or Rule.METHOD_TAKES_SAME_ARGUMENTS.unless(

@@ -97,7 +97,7 @@ def _type_tests_for_null_tests(place: Place) -> Iterator[Site]:
             "tested-type",
             lambda: (
                 Action("type", (spelling,), spelling, other)
-                for other, (spelling, imports) in place.grammar.stock.types.items()
+                for other, (spelling, imports) in place.grammar.ingredients.types.items()
                 if not imports and other is not OBJECT and place.snapshot.types.assignable(other, type)
             ),
         )

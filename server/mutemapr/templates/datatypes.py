@@ -9,9 +9,9 @@ from mutemapr.java.types.kinds import BOOLEAN, Answer, ClassType, Type, boxed, u
 from mutemapr.rules.context import fits_in_place
 from mutemapr.rules.heads import NUMBERS
 from mutemapr.rules.holes import Action, Slot
+from mutemapr.rules.ingredients import raw
 from mutemapr.rules.precedence import UNARY
 from mutemapr.rules.rule import Rule
-from mutemapr.rules.stock import raw
 from mutemapr.templates.place import Place
 from mutemapr.templates.sites import choice, expression, site, token
 from mutemapr.templates.template import Site, Template
@@ -22,7 +22,7 @@ _NOT_CLONEABLE = ClassType("java.lang.CloneNotSupportedException")
 def _other_types(place: Place, old: Type, fits: Callable[[Type], Answer]) -> Slot:
     def actions() -> Iterator[Action]:
         primitives = (*NUMBERS, BOOLEAN, boxed(old), unboxed(old))
-        for type, (spelling, imports) in place.grammar.stock.types_with(*primitives).items():
+        for type, (spelling, imports) in place.grammar.ingredients.types_with(*primitives).items():
             if type is not raw(old):
                 veto = Rule.VALUE_FITS.unless(fits(type))
                 yield Action("type", (spelling,), spelling, type, veto=veto, imports=imports)

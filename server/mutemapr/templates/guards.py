@@ -13,9 +13,9 @@ from mutemapr.rules.flow import skipping_veto
 from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.heads import traits_of
 from mutemapr.rules.holes import Action, Hole, Part, Slot
+from mutemapr.rules.ingredients import is_copyable, one_line
 from mutemapr.rules.precedence import PRIMARY, RELATION, SHIFT, precedence_of
 from mutemapr.rules.rule import Rule
-from mutemapr.rules.stock import is_copyable, one_line
 from mutemapr.templates.extents import extents, in_words
 from mutemapr.templates.place import Place, user_of
 from mutemapr.templates.sites import choice, only, operand, site
@@ -67,7 +67,9 @@ def nullable_values(place: Place, grammar: Grammar, values: Sequence[Node]) -> I
             used.setdefault(one_line(text(node)), node)
     for code, node in used.items():
         type = place.snapshot.type_of(node)
-        veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(type)) or grammar.stock.copying_veto(node)
+        veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(type)) or grammar.ingredients.copying_veto(
+            node
+        )
         label = "variable" if node.type == "identifier" else "copy"
         yield Action(
             label, (code,), code, type, node, (f"in:{user_of(node).type}",), veto, None, precedence_of(node)
@@ -76,14 +78,14 @@ def nullable_values(place: Place, grammar: Grammar, values: Sequence[Node]) -> I
 
 def _nullable_actions(place: Place) -> Iterator[Action]:
     """What the statement uses, and then every other variable."""
-    stock = place.grammar.stock
+    ingredients = place.grammar.ingredients
     yield from nullable_values(place, place.grammar, place.values)
     used = set(map(text, place.values))
     for variable in place.grammar.scope.variables:
         if variable.name not in used:
-            veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(variable.type)) or stock.reading_veto(
-                variable
-            )
+            veto = Rule.NULL_CHECK_ON_REFERENCE.unless(
+                is_reference(variable.type)
+            ) or ingredients.reading_veto(variable)
             yield Action(
                 "variable", (variable.name,), variable.name, variable.type, None, traits_of(variable), veto
             )
@@ -97,7 +99,7 @@ def cast_checks(place: Place) -> Iterator[Site]:
         if is_copyable(value) and value.type not in ("lambda_expression", "method_reference"):
             test = f"{operand(value, RELATION)} instanceof {text(part(cast, 'type')).partition('<')[0]}"
             yield from _wrapped(
-                place, cast, [test], "{subject}", veto or place.grammar.stock.copying_veto(value), test
+                place, cast, [test], "{subject}", veto or place.grammar.ingredients.copying_veto(value), test
             )
 
 
@@ -121,7 +123,11 @@ def null_defaults(place: Place) -> Iterator[Site]:
         node = next((each for each in place.values if text(each) == variable.name), None)
         if node is not None:
             veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(variable.type))
-            veto = veto or grammar.stock.reading_veto(variable) or grammar.stock.writing_veto(variable)
+            veto = (
+                veto
+                or grammar.ingredients.reading_veto(variable)
+                or grammar.ingredients.writing_veto(variable)
+            )
             body = (f"{variable.name} = ", Slot(grammar.value(variable.type, "assigned")), ";")
             rewrite = place.layout.before(place.layout.block([f"if ({variable.name} == null)"], body))
             yield site(place, "guard-before", node, rewrite, "Use {0} when {subject} is null", veto)
@@ -139,11 +145,11 @@ def null_throws(place: Place) -> Iterator[Site]:
 
 
 def _range_checks(place: Place, access: Node, holder: Node, index: Node, size: str) -> Iterator[Site]:
-    stock = place.grammar.stock
+    ingredients = place.grammar.ingredients
     index = unwrapped(index)
     if is_copyable(access) and place.snapshot.type_of(index) is not NULL:
         veto = Rule.OPERANDS_FIT.unless(is_integral(place.snapshot.type_of(index)))
-        veto = veto or stock.copying_veto(holder) or stock.copying_veto(index)
+        veto = veto or ingredients.copying_veto(holder) or ingredients.copying_veto(index)
         below = f"{operand(index, SHIFT)} < {operand(holder, PRIMARY)}.{size}"
         for bounds, test in (("upper", below), ("both", f"{operand(index, SHIFT)} >= 0 && {below}")):
             for each in _wrapped(place, access, [test], "{subject}", veto, test):

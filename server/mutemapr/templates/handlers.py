@@ -29,7 +29,7 @@ def _caught(place: Place, tried: Sequence[Node], suits: Callable[[Type], bool] |
 
     def actions() -> Iterator[Action]:
         thrown = frozenset[Type]().union(*map(snapshot.thrown_by, tried))
-        for type, (spelling, imports) in place.grammar.stock.types_with(*thrown, THROWABLE).items():
+        for type, (spelling, imports) in place.grammar.ingredients.types_with(*thrown, THROWABLE).items():
             if spelling.endswith(("Exception", "Error", "Throwable")):
                 veto = Rule.VALUE_FITS.unless(snapshot.types.assignable(type, THROWABLE))
                 veto = veto or Rule.CATCH_HAS_THROWER.unless(
@@ -163,7 +163,7 @@ def lock_wraps(place: Place) -> Iterator[Site]:
             "this", ("this",), "this", OBJECT, veto=Rule.INSTANCE_AT_HAND.unless(not grammar.scope.is_static)
         )
         for variable in grammar.scope.variables:
-            veto = Rule.OPERANDS_FIT.unless(is_reference(variable.type)) or grammar.stock.reading_veto(
+            veto = Rule.OPERANDS_FIT.unless(is_reference(variable.type)) or grammar.ingredients.reading_veto(
                 variable
             )
             yield Action("variable", (variable.name,), variable.name, variable.type, veto=veto)

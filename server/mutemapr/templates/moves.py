@@ -92,7 +92,9 @@ def _moved(place: Place, variant: str, anchor: Node, title: str, subject: Node, 
     rewrite = Rewrite(first.start, second.end, (*first.parts, between, *second.parts))
     grammar = place.grammar_in(snapshot.scope_after(anchor) if is_after else snapshot.scope_at(anchor))
     veto = Rule.CODE_IS_REACHABLE.unless(not is_after or snapshot.flow.completes_normally(anchor))
-    veto = veto or deletion_veto(snapshot, statement) or grammar.stock.copying_veto(children(statement)[0])
+    veto = (
+        veto or deletion_veto(snapshot, statement) or grammar.ingredients.copying_veto(children(statement)[0])
+    )
     return site(place, variant, statement, rewrite, title, veto, text(subject))
 
 

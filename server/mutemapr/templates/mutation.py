@@ -9,8 +9,8 @@ from tree_sitter import Node
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.source import Splice
 from mutemapr.rules.holes import Action, Hole
+from mutemapr.rules.ingredients import Neighbourhood
 from mutemapr.rules.nearby import sub_words
-from mutemapr.rules.stock import Neighbourhood
 from mutemapr.templates.catalogue import BY_NAME
 from mutemapr.templates.derivation import Derivation
 from mutemapr.templates.place import Place
@@ -40,7 +40,7 @@ class Mutation:
 
 
 def mutate(snapshot: Snapshot, statement: Node, template: str, rng: Random) -> Mutation | None:
-    """A fault at this statement that the template mends under the mask; None if none was found."""
+    """A fault at this statement that the template fixes under the mask; None if none was found."""
     reverse = BY_NAME[template].reverse
     place = Place(snapshot, statement)
     sites = list(reverse(place)) if reverse else []

@@ -13,8 +13,8 @@ from mutemapr.java.syntax.nodes import FIELDS, LOOPS, children, is_statement, is
 from mutemapr.rules import heads, tails
 from mutemapr.rules.flow import siblings_of
 from mutemapr.rules.grammar import Grammar
+from mutemapr.rules.ingredients import Ingredients, Neighbourhood
 from mutemapr.rules.precedence import operator_of
-from mutemapr.rules.stock import Neighbourhood, Stock
 from mutemapr.templates.layout import Layout
 
 # A generated statement can have thousands of parts, each a site for a dozen templates.
@@ -57,7 +57,7 @@ class Place:
 
     def grammar_in(self, scope: Scope) -> Grammar:
         if scope not in self._grammars:
-            self._grammars[scope] = Grammar(Stock(self.around, scope), heads.actions, tails.actions)
+            self._grammars[scope] = Grammar(Ingredients(self.around, scope), heads.actions, tails.actions)
         return self._grammars[scope]
 
     @cached_property

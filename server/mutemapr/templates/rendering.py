@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from mutemapr.java.syntax.nodes import children, text
 from mutemapr.java.syntax.source import Splice
 from mutemapr.rules.holes import Action, Slot, SoFar
+from mutemapr.rules.ingredients import one_line
 from mutemapr.rules.precedence import PRIMARY, grouped
-from mutemapr.rules.stock import one_line
 from mutemapr.templates.place import Place, user_of
 from mutemapr.templates.template import Edit, Site
 from mutemapr.templates.tokens import common_length

@@ -39,7 +39,7 @@ class Template:
     number: int
     name: str
     sites: Sites
-    reverse: Sites | None  # the sites that plant a fault of the kind that this template mends
+    reverse: Sites | None  # the sites that plant a fault of the kind that this template fixes
 
     def listed(self, place: Place) -> list[Site]:
         return list(self.sites(place))

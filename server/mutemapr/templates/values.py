@@ -56,12 +56,12 @@ def other_literals(place: Place) -> Iterator[Site]:
 
 
 def _literal_actions(place: Place, node: Node) -> Iterator[Action]:
-    old, want = text(node), place.grammar_at(node).in_place_of(node, Rule.VALUE_FITS)
+    old, constraint = text(node), place.grammar_at(node).in_place_of(node, Rule.VALUE_FITS)
     for word, slip in (dict.fromkeys(place.around.literals, "none") | variations(old)).items():
         type = literal_type(word) or UNKNOWN
         if word != old:
-            veto = None if type is place.snapshot.type_of(node) else want.veto(type)
-            traits = (f"literal:{type}", f"slip:{slip}", want.fit(type))
+            veto = None if type is place.snapshot.type_of(node) else constraint.veto(type)
+            traits = (f"literal:{type}", f"slip:{slip}", constraint.fit(type))
             yield Action(
                 "literal", (word,), word, type, None, traits, veto, None, UNARY if word[0] == "-" else PRIMARY
             )
@@ -82,7 +82,7 @@ def other_variables(place: Place) -> Iterator[Site]:
 
 def _variable_actions(place: Place, node: Node, old: str) -> Iterator[Action]:
     snapshot, grammar = place.snapshot, place.grammar_at(node)
-    want, is_written = grammar.in_place_of(node, Rule.VARIABLE_FITS), is_target(node)
+    constraint, is_written = grammar.in_place_of(node, Rule.VARIABLE_FITS), is_target(node)
     is_read = not is_written or operator_of(user_of(node)) != "="
     variables = grammar.scope.variables
     if node.type == "field_access":
@@ -93,13 +93,13 @@ def _variable_actions(place: Place, node: Node, old: str) -> Iterator[Action]:
     for variable in variables:
         if variable.name == old:
             continue
-        veto = want.veto(variable.type)
+        veto = constraint.veto(variable.type)
         if node.type == "field_access":
             veto = veto or Rule.TARGET_IS_WRITABLE.unless(not (is_written and variable.is_final))
         else:
-            veto = veto or (grammar.stock.reading_veto(variable) if is_read else None)
-            veto = veto or (grammar.stock.writing_veto(variable) if is_written else None)
-        traits = (*traits_of(variable), want.fit(variable.type))
+            veto = veto or (grammar.ingredients.reading_veto(variable) if is_read else None)
+            veto = veto or (grammar.ingredients.writing_veto(variable) if is_written else None)
+        traits = (*traits_of(variable), constraint.fit(variable.type))
         yield Action("variable", (variable.name,), variable.name, variable.type, traits=traits, veto=veto)
 
 

@@ -10,12 +10,12 @@ from mutemapr.java.types.kinds import DOUBLE, LONG, VOID, ClassType, is_numeric
 from mutemapr.java.types.symbols import Method
 from mutemapr.rules import tails
 from mutemapr.rules.calls import reached
+from mutemapr.rules.constraints import Standing
 from mutemapr.rules.flow import binds_names
 from mutemapr.rules.holes import Action, Hole, Slot
+from mutemapr.rules.ingredients import raw
 from mutemapr.rules.precedence import UNARY, operator_of, precedence_of
 from mutemapr.rules.rule import Rule
-from mutemapr.rules.stock import raw
-from mutemapr.rules.wants import Standing
 from mutemapr.templates.place import Place, is_literal
 from mutemapr.templates.sites import (
     constant_condition_veto,
@@ -60,7 +60,7 @@ def wrapping_calls(place: Place) -> Iterator[Site]:
 
 def _wrappers(place: Place, node: Node) -> Iterator[Action]:
     snapshot, grammar = place.snapshot, place.grammar_at(node)
-    want, type, code = grammar.in_place_of(node, Rule.VALUE_FITS), snapshot.type_of(node), text(node)
+    constraint, type, code = grammar.in_place_of(node, Rule.VALUE_FITS), snapshot.type_of(node), text(node)
 
     def calls(methods: list[Method], prefix: str, imports: tuple[str, ...] = ()) -> Iterator[Action]:
         by_name: dict[str, list[Method]] = {}
@@ -70,12 +70,12 @@ def _wrappers(place: Place, node: Node) -> Iterator[Action]:
         for name, overloads in by_name.items():
             method = reached(snapshot, overloads, [type])
             veto = (
-                (want.veto(method.result) or grammar.stock.throwing_veto(method))
+                (constraint.veto(method.result) or grammar.ingredients.throwing_veto(method))
                 if method
                 else Rule.GENERATED_ARGUMENT_FITS
             )
             result = (method or overloads[0]).result
-            traits = ("helper" if prefix else "own", want.fit(result))
+            traits = ("helper" if prefix else "own", constraint.fit(result))
             yield Action(
                 "method", (f"{prefix}{name}({code})",), name, result, None, traits, veto, imports=imports
             )
@@ -85,16 +85,22 @@ def _wrappers(place: Place, node: Node) -> Iterator[Action]:
             other = Slot(grammar.value(result, "bound", Rule.GENERATED_ARGUMENT_FITS))
             for side, parts in (("first", (code, ", ", other)), ("last", (other, ", ", code))):
                 yield Action(
-                    "bound", (f"Math.{name}(", *parts, ")"), name, result, None, (side,), want.veto(result)
+                    "bound",
+                    (f"Math.{name}(", *parts, ")"),
+                    name,
+                    result,
+                    None,
+                    (side,),
+                    constraint.veto(result),
                 )
         for wider in (LONG, DOUBLE):
             if wider is not type:
                 cast = (f"({wider}) ", operand(node, UNARY))
-                yield Action("cast", cast, str(wider), wider, veto=want.veto(wider), precedence=UNARY)
+                yield Action("cast", cast, str(wider), wider, veto=constraint.veto(wider), precedence=UNARY)
     for collection in _COPIES if snapshot.types.is_generic(raw(type)) else ():
         spelling = grammar.scope.spell(collection)
         if spelling and reached(snapshot, grammar.scope.constructors_of(collection) or (), [type]):
-            copy, veto = (f"new {spelling[0]}<>({code})",), want.veto(collection)
+            copy, veto = (f"new {spelling[0]}<>({code})",), constraint.veto(collection)
             yield Action("type", copy, spelling[0], collection, veto=veto, imports=spelling[1])
     for helper in _HELPERS:
         if spelling := grammar.scope.spell(helper):
@@ -125,11 +131,11 @@ def extensions(place: Place) -> Iterator[Site]:
     """The value stays, and a call, field, index or operator is added to it."""
     for node in place.memo(_growable):
         grammar, type = place.grammar_at(node), place.snapshot.type_of(node)
-        want = grammar.in_place_of(node, Rule.VALUE_FITS)
+        constraint = grammar.in_place_of(node, Rule.VALUE_FITS)
         more = Hole(
             "extension",
-            partial(tails.continuations, grammar, type, want, Standing.VALUE),
-            want.type,
+            partial(tails.continuations, grammar, type, constraint, Standing.VALUE),
+            constraint.type,
             is_expression=True,
         )
         # The site writes the value itself, so that the hole has something to continue.

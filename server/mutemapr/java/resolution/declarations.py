@@ -10,12 +10,12 @@ from mutemapr.java.syntax.nodes import CLASS_BODIES, CLASSES, name_of
 from mutemapr.java.types.classes import ClassSymbol
 from mutemapr.java.types.index import Index
 from mutemapr.java.types.relations import Relations
-from mutemapr.java.types.unit import Unit
+from mutemapr.java.types.unit import CompilationUnit
 
 
 class Declarations:
     def __init__(self, root: Node, index: Index) -> None:
-        self.unit: Unit[ClassSymbol] = Unit(root, ClassSymbol, index.lookup)
+        self.unit: CompilationUnit[ClassSymbol] = CompilationUnit(root, ClassSymbol, index.lookup)
         self.relations = Relations(self.unit)
         self.edits_served = 0
         # Code outside any class is seen as if it were in one.

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from mutemapr.java.types.classes import ClassSymbol
     from mutemapr.java.types.kinds import ClassType, Type, TypeVariable
-    from mutemapr.java.types.unit import Unit
+    from mutemapr.java.types.unit import CompilationUnit
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -49,7 +49,7 @@ class Environment:
     in_prologue: bool = False  # before this(...) or super(...) has run
 
     @property
-    def unit(self) -> Unit[ClassSymbol]:
+    def unit(self) -> CompilationUnit[ClassSymbol]:
         return self.frame.symbol.unit
 
     def outwards(self) -> Iterator[tuple[Environment, bool]]:

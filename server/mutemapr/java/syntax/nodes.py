@@ -46,7 +46,7 @@ _MEMBERS = FIELDS | CONSTRUCTORS | {"method_declaration", "static_initializer", 
 
 
 def parse(data: bytes) -> Tree:
-    """The grammar's own reading. A `Snapshot` also mends what the grammar fails on."""
+    """The grammar's own reading. A `Snapshot` also recovers from what the grammar fails on."""
     return Parser(JAVA).parse(data)
 
 

@@ -15,9 +15,9 @@ from mutemapr.java.syntax.recovery import (
     CLASS_OPENING,
     COMMENT_OR_LITERAL,
     blank,
-    mended,
-    mended_member,
     punctuation,
+    recovered,
+    recovered_member,
 )
 from mutemapr.java.syntax.source import MAX_BYTES
 
@@ -30,7 +30,7 @@ _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in _STEPS)
 @dataclass(frozen=True)
 class ParsedFile:
     data: bytes
-    readable: bytes  # what the parser was given: `data`, mended where it had to be
+    readable: bytes  # what the parser was given: `data`, with its errors recovered from
     tree: Tree
     same_declarations: bool = (
         False  # only the inside of one body differs from the file that it was edited from
@@ -55,8 +55,8 @@ class ParsedFile:
             return _parsed(data, self)
         end = member.end_byte + len(data) - len(self.data)
         check_limits(data, data[member.start_byte : end])
-        # Mending this member alone spares the parser its slow error recovery over the rest of the file.
-        piece = mended_member(with_line_feeds(data), member.start_byte, CLASS_OPENING)
+        # Recovering this member alone spares the parser its slow error recovery over the rest of the file.
+        piece = recovered_member(with_line_feeds(data), member.start_byte, CLASS_OPENING)
         readable = self.readable[: member.start_byte] + piece + self.readable[member.end_byte :]
         stays_apart = member.start_byte + len(piece) == end and (
             self._is_sound_around(member)
@@ -106,7 +106,7 @@ def _parsed(data: bytes, previous: ParsedFile | None) -> ParsedFile:
     readable = with_line_feeds(data)  # the grammar ends a comment only at a line feed
     result = _read(data, readable, previous)
     if result.root.has_error:
-        readable = mended(readable)
+        readable = recovered(readable)
         result = _read(data, readable, previous)
     if result.root.has_error:
         for node in _read(data, readable, None).root.children:

@@ -45,7 +45,7 @@ _NEWER_SYNTAX = [
 ]
 
 
-def mended(data: bytes) -> bytes:
+def recovered(data: bytes) -> bytes:
     """The whole file. Braces that are missing at its end are added after it."""
     result = bytearray(data)
     openings = [b""]  # what to put before a member, to try it alone, in each class that is open
@@ -55,10 +55,10 @@ def mended(data: bytes) -> bytes:
             piece = b"}" if len(openings) > 1 else b" "
             openings = openings[:-1] or openings
         elif header := _CLASS_HEADER.match(data, position):
-            piece = _mended_header(header)
+            piece = _recovered_header(header)
             openings.append(CLASS_OPENING if header["keyword"] == b"record" else header["keyword"] + b" C{")
         else:
-            piece = mended_member(data, position, openings[-1])
+            piece = recovered_member(data, position, openings[-1])
             if openings[-1] == b"enum C{" and piece.rstrip().endswith(b";"):
                 openings[-1] = CLASS_OPENING
         result[position : position + len(piece)] = piece
@@ -66,7 +66,7 @@ def mended(data: bytes) -> bytes:
     return bytes(result) + b"\n}" * (len(openings) - 1)
 
 
-def mended_member(data: bytes, start: int, opening: bytes) -> bytes:
+def recovered_member(data: bytes, start: int, opening: bytes) -> bytes:
     """The member that begins at `start`. Its brackets say where it ends, or else its indentation."""
     end = _end_by_brackets(data, start)
     if end and (data[end - 1] != ord("}") or _indent_at(data, end - 1) == _indent_at(data, start)):
@@ -95,7 +95,7 @@ def _skip_gap(data: bytes, position: int) -> int:
     return gap.end() if gap else position
 
 
-def _mended_header(header: re.Match[bytes]) -> bytes:
+def _recovered_header(header: re.Match[bytes]) -> bytes:
     if _first_error(header[0] + b"}", b"") is None:
         return header[0]
     name = (

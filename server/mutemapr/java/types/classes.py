@@ -31,7 +31,7 @@ from mutemapr.java.types.naming import (
     with_dimensions,
 )
 from mutemapr.java.types.symbols import CONSTRUCTOR, Access, Method, Variable
-from mutemapr.java.types.unit import Unit
+from mutemapr.java.types.unit import CompilationUnit
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -53,7 +53,7 @@ class ClassSymbol:
     def __init__(self, name: str, node: Node, enclosing: Names, base: Type | None = None) -> None:
         self.name: str = name
         self.node = node
-        self.unit: Unit[ClassSymbol] = enclosing.unit
+        self.unit: CompilationUnit[ClassSymbol] = enclosing.unit
         self.enclosing = enclosing
         self.outer = enclosing if isinstance(enclosing, ClassSymbol) else None
         self.base = base  # what an anonymous class extends or implements

@@ -15,7 +15,7 @@ from mutemapr.java.syntax.source import MAX_BYTES, source_text
 from mutemapr.java.types.classes import ClassSymbol
 from mutemapr.java.types.essentials import Essentials
 from mutemapr.java.types.stubs import stub_of
-from mutemapr.java.types.unit import Unit
+from mutemapr.java.types.unit import CompilationUnit
 
 __all__ = ["Index", "SourceFolders", "TypeSource", "source_root", "stub_of"]
 
@@ -51,7 +51,9 @@ class SourceFolders:
 
 def source_root(file: Path, text: str) -> Path:
     """The folder that the file's package starts in, or its own folder if the two do not match."""
-    package = Unit(ParsedFile.of(text.encode(errors="replace")).root, ClassSymbol, lambda _: None).package
+    package = CompilationUnit(
+        ParsedFile.of(text.encode(errors="replace")).root, ClassSymbol, lambda _: None
+    ).package
     folder = file.absolute().parent
     segments = tuple(package.split("."))
     return folder.parents[len(segments) - 1] if folder.parts[-len(segments) :] == segments else folder
@@ -83,7 +85,9 @@ class Index:
         for source in self._sources:
             if (data := source.find(name)) is not None:
                 with suppress(UserError):  # a file past the limits stays unknown
-                    for symbol in Unit(ParsedFile.of(data).root, ClassSymbol, self.lookup).top_level.values():
+                    for symbol in CompilationUnit(
+                        ParsedFile.of(data).root, ClassSymbol, self.lookup
+                    ).top_level.values():
                         self._classes[symbol.name] = self._classes.get(symbol.name) or symbol
                 if found := self._classes.get(name):
                     return found

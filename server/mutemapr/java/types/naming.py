@@ -20,7 +20,7 @@ from mutemapr.java.types.kinds import (
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from mutemapr.java.types.unit import Unit
+    from mutemapr.java.types.unit import CompilationUnit
 
 _PRIMITIVES = frozenset({"integral_type", "floating_point_type", "boolean_type", "void_type"})
 TYPE_NODES = _PRIMITIVES | {
@@ -36,7 +36,7 @@ class Names(Protocol):
     """A place where simple type names have a meaning."""
 
     @property
-    def unit(self) -> Unit[Any]: ...
+    def unit(self) -> CompilationUnit[Any]: ...
 
     def find_type(self, name: str) -> Type | None: ...
 

@@ -33,7 +33,7 @@ from mutemapr.java.types.kinds import (
     is_numeric,
     unboxed,
 )
-from mutemapr.java.types.unit import Unit
+from mutemapr.java.types.unit import CompilationUnit
 
 THROWABLE = ClassType("java.lang.Throwable")
 _UNCHECKED = (ClassType("java.lang.RuntimeException"), ClassType("java.lang.Error"))
@@ -42,7 +42,7 @@ _WIDTHS: dict[Type, int] = {BYTE: 0, SHORT: 1, CHAR: 1, INT: 2, LONG: 3, FLOAT: 
 
 
 class Relations:
-    def __init__(self, unit: Unit[ClassSymbol]) -> None:
+    def __init__(self, unit: CompilationUnit[ClassSymbol]) -> None:
         self._unit = unit
         self._assignable: dict[tuple[Type, Type], Answer] = {}
         self._subtype: dict[tuple[Type, Type], Answer] = {}

@@ -28,7 +28,7 @@ class Declared(Protocol):
     name: str
 
     @property
-    def unit(self) -> Unit[Any]: ...
+    def unit(self) -> CompilationUnit[Any]: ...
 
     @property
     def access(self) -> str: ...
@@ -41,7 +41,7 @@ class Declared(Protocol):
 Symbol = TypeVar("Symbol", bound=Declared)
 
 
-class Unit(Generic[Symbol]):
+class CompilationUnit(Generic[Symbol]):
     def __init__(
         self,
         root: Node,

@@ -23,7 +23,7 @@ class Signatures:
 
 
 @dataclass(frozen=True)
-class Layout:
+class SourceLayout:
     """Where a file's classes come from."""
 
     source_roots: tuple[Path, ...]
@@ -37,7 +37,7 @@ class Context:
 
     uri: str
     path: Path | None
-    layout: Layout
+    layout: SourceLayout
     # The other open documents.
     buffers: Mapping[Path, bytes]
     # Grows when files change on disk.
@@ -63,7 +63,7 @@ class Suggestion:
 
 
 @dataclass(frozen=True)
-class Setup:
+class SessionSettings:
     """A repair's workers stay warm for as long as this stays the same."""
 
     root: Path
@@ -75,5 +75,5 @@ class Setup:
 class RepairJob:
     """Asks for a repair's result."""
 
-    setup: Setup
+    setup: SessionSettings
     request: Request

@@ -8,14 +8,14 @@ from threading import Event
 import psutil
 
 from mutemapr.lsp.children.channel import Report, answer_jobs, take_standard_streams
-from mutemapr.lsp.children.jobs import RepairJob, Setup
+from mutemapr.lsp.children.jobs import RepairJob, SessionSettings
 from mutemapr.repair.result import Result
 from mutemapr.repair.session import RepairSession
 
 
 class Repairer:
     def __init__(self) -> None:
-        self._warm: tuple[Setup, RepairSession] | None = None
+        self._warm: tuple[SessionSettings, RepairSession] | None = None
 
     def answer(self, job: RepairJob, report: Report, cancel: Event) -> Result:
         setup = job.setup

@@ -39,9 +39,9 @@ public final class Compiler {
         /** For what annotation processors write. */
         String generated;
         /** Where the classes go as javac made them, and with probes. Either may be null. */
-        String plain;
+        String uninstrumented;
 
-        String probed;
+        String instrumented;
         boolean isTestCode;
     }
 
@@ -146,15 +146,15 @@ public final class Compiler {
         request.sources.forEach(source -> sources.put(source.uri(), source));
         for (Workspace.ClassFile file : workspace.written()) {
             Source source = sources.get(file.origin);
-            if (request.plain != null && request.probed != null) {
+            if (request.uninstrumented != null && request.instrumented != null) {
                 reply.classes.add(new Outline(file.className, source == null ? null : source.path, file.bytes()));
             }
-            if (request.plain != null) {
-                write(request.plain, file.className, file.bytes());
+            if (request.uninstrumented != null) {
+                write(request.uninstrumented, file.className, file.bytes());
             }
-            if (request.probed != null) {
+            if (request.instrumented != null) {
                 Instrumenter instrumenter = new Instrumenter(source, request.isTestCode);
-                write(request.probed, file.className, instrumenter.instrument(file.bytes()));
+                write(request.instrumented, file.className, instrumenter.instrument(file.bytes()));
             }
         }
     }

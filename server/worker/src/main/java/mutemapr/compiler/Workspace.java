@@ -37,7 +37,7 @@ final class Workspace extends ForwardingJavaFileManager<StandardJavaFileManager>
         written.clear();
         processorPath = request.processorPath;
         File generated = new File(request.generated);
-        File resources = request.plain == null ? generated : new File(request.plain);
+        File resources = request.uninstrumented == null ? generated : new File(request.uninstrumented);
         Files.createDirectories(generated.toPath());
         Files.createDirectories(resources.toPath());
         fileManager.setLocation(StandardLocation.CLASS_PATH, existing(request.classpath));

@@ -32,7 +32,7 @@ final class Outcome {
     /** A name lookup or native code tried to reach the network, in vain. */
     boolean refusedNetwork;
     /** It tried to open a socket or to start a process. */
-    boolean goesOutside;
+    boolean isExternal;
 
     boolean usesContext;
     long steps;

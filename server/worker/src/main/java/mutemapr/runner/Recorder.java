@@ -37,7 +37,7 @@ final class Recorder {
 
     final List<Outcome> outcomes = new ArrayList<>();
     /** Those whose set-up or clean-up went outside. */
-    final Set<String> entriesGoingOutside = new HashSet<>();
+    final Set<String> externalEntries = new HashSet<>();
 
     boolean ranOutOfMemory;
 
@@ -202,12 +202,12 @@ final class Recorder {
     private void noteOutsideOfTests() {
         refusedInSetUp.add(Journal.take());
         if (Outside.wasTried()) {
-            entriesGoingOutside.add(group.entry);
+            externalEntries.add(group.entry);
         }
     }
 
     private void measure(Outcome outcome) {
-        outcome.goesOutside = Outside.wasTried() || entriesGoingOutside.contains(group.entry);
+        outcome.isExternal = Outside.wasTried() || externalEntries.contains(group.entry);
         Journal.Refusals refused = Journal.take();
         refused.add(refusedInSetUp);
         outcome.refusedWrite = refused.write;

@@ -13,7 +13,7 @@ public final class Runner {
     static final class Report {
         List<Outcome> outcomes;
         String coveredByInitialisers;
-        Set<String> entriesGoingOutside;
+        Set<String> externalEntries;
         /** With any of these the remaining trials are not run, since the controller has to clean up. */
         Set<String> filesWritten;
 
@@ -85,7 +85,7 @@ public final class Runner {
         Report report = new Report();
         report.outcomes = recorder.outcomes;
         report.coveredByInitialisers = Recorder.encoded(Recorder.bitsOf(Probe.coveredByInitialisers));
-        report.entriesGoingOutside = recorder.entriesGoingOutside;
+        report.externalEntries = recorder.externalEntries;
         report.needsNewJvm = recorder.ranOutOfMemory || !housekeeper.tidy();
         Journal.take(); // what threads wrote after their test
         report.filesWritten = Journal.takeWritten();

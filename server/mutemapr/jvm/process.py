@@ -28,7 +28,7 @@ _MARK = b"\x01mutemapr "
 _LONGEST_LINE = 1 << 26
 
 
-class WorkerLostError(Exception):
+class JvmLostError(Exception):
     """The JVM ended, or was ended for its silence. The message is the last that it printed."""
 
 
@@ -48,7 +48,7 @@ def heap_option(megabytes: int) -> str:
     return f"-Xmx{int(HEAP_SHARE * megabytes) + 1}m"
 
 
-class Worker:
+class Jvm:
     """The JVM halts when its input closes, so it ends with this process, however that ends."""
 
     def __init__(
@@ -88,7 +88,7 @@ class Worker:
             self._replies.put(None)
             if stop and stop.is_set():
                 raise StoppedError
-            raise WorkerLostError(b"".join(self._noise).decode(errors="replace").strip())
+            raise JvmLostError(b"".join(self._noise).decode(errors="replace").strip())
         reply: Message = json.loads(line.decode(errors="replace"))
         return reply
 

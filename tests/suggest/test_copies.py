@@ -1,19 +1,19 @@
 import pytest
 
-from mutemapr.suggest.echoes import echoed
+from mutemapr.suggest.copies import at_copies
 from mutemapr.suggest.siblings import twins_of
 from mutemapr.templates.recognition import recognise
 from tests.snippets import applied, change, marked, method
 
 
 def echo_of(body, old, new):
-    """The code with the echo of the edit that replaces the first `old` after the mark."""
+    """With the edit that replaces the first `old` after the mark, at its copies too."""
     head, mark, tail = method(body).partition("»")
     snapshot, statement = marked(head + mark + tail)
     after = head + tail.replace(old, new, 1)
     edit = recognise(snapshot, statement, [change(snapshot.data, after.encode())]).edit()
-    echo = echoed(statement, twins_of(snapshot, statement), edit)
-    return echo and applied(snapshot, echo)
+    wider = at_copies(statement, twins_of(snapshot, statement), edit)
+    return wider and applied(snapshot, wider)
 
 
 @pytest.mark.parametrize(

@@ -11,14 +11,14 @@ from mutemapr.suggest.siblings import Twin
 from mutemapr.templates.place import is_target
 from mutemapr.templates.template import Edit
 
-_ECHOED = ("identifier", "field_access", "array_access", "method_invocation")
+_COPIED = ("identifier", "field_access", "array_access", "method_invocation")
 _MOST_COPIES = 3
 
 
-def echoed(statement: Node, twins: Sequence[Twin], edit: Edit) -> Edit | None:
+def at_copies(statement: Node, twins: Sequence[Twin], edit: Edit) -> Edit | None:
     """The edit, made at each copy of its expression close by."""
     node, last = edit.actions[0].node if edit.actions else None, edit.splices[-1]
-    if not (node and node.type in _ECHOED and node.start_byte <= last.start <= last.end <= node.end_byte):
+    if not (node and node.type in _COPIED and node.start_byte <= last.start <= last.end <= node.end_byte):
         return None
     copies = [each for code in _close_code(statement, twins) for each in walk(code) if _is_copy(each, node)]
     if not 0 < len(copies) <= _MOST_COPIES:

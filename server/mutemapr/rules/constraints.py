@@ -17,7 +17,7 @@ class Standing(Enum):
     BLANK = auto()  # assigned to, and not read before that
 
 
-class Want:
+class TypeConstraint:
     """A test on the type of a finished expression, and the rule that a failure breaks."""
 
     def __init__(

@@ -11,14 +11,14 @@ from typing import Any, TypeVar
 from mutemapr.confinement.sandbox import Limits
 from mutemapr.jvm.command import FOR_CANDIDATES
 from mutemapr.jvm.compiler import Compiler
-from mutemapr.jvm.door import Door
+from mutemapr.jvm.external import ExternalAccess
 from mutemapr.jvm.jdk import Jdk
-from mutemapr.jvm.mirror import Mirror
+from mutemapr.jvm.process import QUICK_START
 from mutemapr.jvm.runner import Conditions, Runner
-from mutemapr.jvm.worker import QUICK_START
+from mutemapr.jvm.scratch_copy import ScratchCopy
 from mutemapr.project.description import Module
 from mutemapr.repair.build import Build, Flavour
-from mutemapr.repair.memory import STATIONS_PER_COMPILER, Budget
+from mutemapr.repair.memory import WORKERS_PER_COMPILER, Budget
 from mutemapr.repair.scratch import Scratch
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ class _Either(Event):
         return super().is_set() or (self.other is not None and self.other.is_set())
 
 
-class Station:
+class Worker:
     """Its own copy of the project and its own test JVMs. One thread uses it at a time."""
 
     def __init__(self, conditions: Conditions, compiler: Compiler, scratch: Scratch, budget: Budget) -> None:
@@ -43,7 +43,7 @@ class Station:
         self.scratch = scratch
         self.conditions = conditions
         self._budget = budget
-        self._mirrors: dict[Path, Mirror] = {}
+        self._copies: dict[Path, ScratchCopy] = {}
         # By module, the one used last at the end.
         self._runners: dict[str, Runner] = {}
 
@@ -52,9 +52,11 @@ class Station:
         if runner is None:
             self._make_room()
             module = next(each for each in build.program.project.modules if each.name == module_name)
-            classpath = build.launch_classpath(module, "probed")
-            mirror = self.mirror(_origin(build, module))
-            runner = Runner(self.conditions, module, classpath, mirror, self._budget.warm_jvm, FOR_CANDIDATES)
+            classpath = build.launch_classpath(module, "instrumented")
+            scratch_copy = self.scratch_copy(_origin(build, module))
+            runner = Runner(
+                self.conditions, module, classpath, scratch_copy, self._budget.warm_jvm, FOR_CANDIDATES
+            )
         self._runners[module_name] = runner
         return runner
 
@@ -71,27 +73,29 @@ class Station:
     ) -> Iterator[Runner]:
         """A new JVM, set up as the build's. A test that reads the `sources` finds them so."""
         classpath = [*front, *build.launch_classpath(module, flavour)]
-        mirror, tuning = self.mirror(_origin(build, module)), QUICK_START * is_brief
-        runner = Runner(self.conditions, module, classpath, mirror, self._make_room(), tuning, is_first_run)
+        scratch_copy, tuning = self.scratch_copy(_origin(build, module)), QUICK_START * is_brief
+        runner = Runner(
+            self.conditions, module, classpath, scratch_copy, self._make_room(), tuning, is_first_run
+        )
         try:
-            mirror.refresh()
+            scratch_copy.refresh()
             for path, data in (build.program.unsaved | dict(sources or {})).items():
-                mirror.write(path, data)
+                scratch_copy.write(path, data)
             yield runner
         finally:
             runner.close()
-            mirror.refresh()
+            scratch_copy.refresh()
 
-    def mirror(self, origin: Path) -> Mirror:
-        if origin not in self._mirrors:
+    def scratch_copy(self, origin: Path) -> ScratchCopy:
+        if origin not in self._copies:
             may_link = self.conditions.limits.protection.is_complete
-            self._mirrors[origin] = Mirror(origin, self.scratch.new_folder("copy"), may_link)
-            self._mirrors[origin].refresh()
-        return self._mirrors[origin]
+            self._copies[origin] = ScratchCopy(origin, self.scratch.new_folder("copy"), may_link)
+            self._copies[origin].refresh()
+        return self._copies[origin]
 
     def refresh(self) -> None:
-        for mirror in self._mirrors.values():
-            mirror.refresh()
+        for scratch_copy in self._copies.values():
+            scratch_copy.refresh()
 
     def rest(self) -> None:
         while self._runners:
@@ -111,39 +115,39 @@ def _origin(build: Build, module: Module) -> Path:
     return root if folder.is_relative_to(root) or not folder.is_dir() else folder
 
 
-class Crew:
+class WorkerPool:
     def __init__(self, jdk: Jdk, scratch: Scratch, budget: Budget, limits: Limits) -> None:
         self.jdk = jdk
-        self.size = size = budget.stations
-        self.door = Door()
+        self.size = size = budget.workers
+        self.external = ExternalAccess()
         self._cancel = _Either()
         self._stop = _Either(self._cancel)
-        conditions = Conditions(jdk, limits, self.door, self._stop)
+        conditions = Conditions(jdk, limits, self.external, self._stop)
         self.compilers = [
             Compiler(jdk, scratch.folder, self._cancel, budget.share)
-            for _ in range(0, size, STATIONS_PER_COMPILER)
+            for _ in range(0, size, WORKERS_PER_COMPILER)
         ]
-        self.stations = [
-            Station(conditions, self.compilers[index // STATIONS_PER_COMPILER], scratch, budget)
+        self.workers = [
+            Worker(conditions, self.compilers[index // WORKERS_PER_COMPILER], scratch, budget)
             for index in range(size)
         ]
         # For the calling thread, which then need not wait for a job to end.
-        self.spare = Station(conditions, self.compilers[0], scratch, budget)
-        self._idle: LifoQueue[Station] = LifoQueue()  # the warmest first
-        for station in reversed(self.stations):
-            self._idle.put(station)
-        self._pool = ThreadPoolExecutor(size, "station")
+        self.spare = Worker(conditions, self.compilers[0], scratch, budget)
+        self._idle: LifoQueue[Worker] = LifoQueue()  # the warmest first
+        for worker in reversed(self.workers):
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(size, "station")
         self._jobs: set[Future[Any]] = set()
 
-    def submit(self, job: Callable[[Station], T]) -> Future[T]:
+    def submit(self, job: Callable[[Worker], T]) -> Future[T]:
         def run() -> T:
-            station = self._idle.get()
+            worker = self._idle.get()
             try:
-                return job(station)
+                return job(worker)
             finally:
-                self._idle.put(station)
+                self._idle.put(worker)
 
-        future = self._pool.submit(run)
+        future = self._threads.submit(run)
         self._jobs = {each for each in self._jobs if not each.done()} | {future}
         return future
 
@@ -157,11 +161,11 @@ class Crew:
         for job in [job for job in self._jobs if not job.cancel()]:
             job.exception()
         self._stop.clear()
-        for station in (*self.stations, self.spare):
-            station.rest()
+        for worker in (*self.workers, self.spare):
+            worker.rest()
 
     def close(self) -> None:
         self.rest()
-        self._pool.shutdown()
+        self._threads.shutdown()
         for compiler in self.compilers:
             compiler.close()

@@ -106,7 +106,7 @@ def one_line(code: str) -> str:
     return "".join(line if line.startswith((".", ")")) else f" {line}" for line in lines).strip()
 
 
-class Stock:
+class Ingredients:
     """The neighbourhood seen from one scope: which ingredients may be used there, and their spelling."""
 
     def __init__(self, around: Neighbourhood, scope: Scope) -> None:

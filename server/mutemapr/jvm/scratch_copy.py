@@ -27,7 +27,7 @@ _Scope = Set[tuple[str, ...]]
 _ALL: _Scope = {()}
 
 
-class Mirror:
+class ScratchCopy:
     def __init__(self, origin: Path, top: Path, may_link: bool = False) -> None:
         """The copy is made somewhere in `top`. It `may_link` to originals where the kernel protects them."""
         self.origin = origin
