@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -36,7 +37,7 @@ class SiteContext(NamedTuple):
 class Setting(NamedTuple):
     """All that the relations of a hole's actions depend on."""
 
-    site: SiteContext
+    site: Action | None
     previous: str  # the token that was chosen last
 
 
@@ -53,7 +54,7 @@ class Focus:
         clues = {clue for at in own for clue in outline.clues.of(at)}
         self._summary = tuple(f"own-{each}" for each in (f"kind:{entry.node.type}", *sorted(clues)))
         self._own_words = {word for name in self._own_names for word in sub_words(name)}
-        self._sites: dict[Action, SiteContext] = {}
+        self._site = cache(self._context_of)
 
     def hole_features(self, hole: Hole, origin: str = "commit") -> Bag:
         """`origin` lets the model learn from mutants without taking their frequencies for real ones."""
@@ -94,48 +95,54 @@ class Focus:
             )
             if name in outline.usage.nullable:
                 bag.append("nullable:yes")
-        if (token := self._token_of(action)) in self._resemblance:
+        if (token := self.token_of(action)) in self._resemblance:
             bag.append(f"echo:{self._resemblance[token]}")
         return tuple(bag), NO_NODE if position is None else self.graph.rows.get(position, NO_NODE)
 
     def setting(self, steps: Steps) -> Setting:
         if len(steps) < 2:
-            return Setting(SiteContext(), "")
-        chosen = steps[1][1]
-        if chosen not in self._sites:
-            self._sites[chosen] = self._site(chosen)
-        tokens = (self._token_of(action) for _, action in reversed(steps[2:]))
-        return Setting(self._sites[chosen], next(filter(None, tokens), ""))
+            return Setting(None, "")
+        for _, action in steps[:1:-1]:
+            if token := self.token_of(action):
+                return Setting(steps[1][1], token)
+        return Setting(steps[1][1], "")
 
     def relations(self, actions: Sequence[Action], setting: Setting) -> list[Bag]:
         """How each action goes with the site and the choice before it."""
         site, previous = setting
-        pairs = self._outline.usage.pairs
-        bags = []
-        for action in actions:
-            bag = []
-            if action.type is site.type and site.type is not UNKNOWN:
-                bag.append("site:same-type")
-            if action.label == "copy" and action.node is not None:
-                is_inside = action.node.start_byte in site.span and action.node.end_byte - 1 in site.span
-                bag.append(f"copy:{is_inside}+{likeness(action.name, site.code)}")
-            if token := self._token_of(action):
-                if site.name and (like := likeness(token, site.name)) != "none":
-                    bag.append(f"like-site:{like}")
-                if site.name and (trade := _trade(site, token)):
-                    bag.append(trade)
-                if previous and (like := likeness(token, previous)) != "none":
-                    bag.append(f"like-previous:{like}")
-                if token in self._outline.usage.counts:
-                    seen = (
-                        ("after-site", sum(pairs.get((other, token), 0) for other in site.before)),
-                        ("before-site", sum(pairs.get((token, other), 0) for other in site.after)),
-                        ("after-previous", pairs.get((previous, token), 0)),
-                        ("before-previous", pairs.get((token, previous), 0)),
-                    )
-                    bag += [f"{where}:{bucket(count)}" for where, count in seen if count]
-            bags.append(tuple(bag))
-        return bags
+        return [self.beside_site(each, site) + self.beside_previous(each, previous) for each in actions]
+
+    def beside_site(self, action: Action, chosen: Action | None) -> Bag:
+        site, usage, bag = self._site(chosen), self._outline.usage, []
+        if action.type is site.type and site.type is not UNKNOWN:
+            bag.append("site:same-type")
+        if action.label == "copy" and action.node is not None:
+            is_inside = action.node.start_byte in site.span and action.node.end_byte - 1 in site.span
+            bag.append(f"copy:{is_inside}+{likeness(action.name, site.code)}")
+        if token := self.token_of(action):
+            if site.name and (like := likeness(token, site.name)) != "none":
+                bag.append(f"like-site:{like}")
+            if site.name and (trade := _trade(site, token)):
+                bag.append(trade)
+            if token in usage.counts:
+                seen = (
+                    ("after-site", sum(usage.pairs.get((other, token), 0) for other in site.before)),
+                    ("before-site", sum(usage.pairs.get((token, other), 0) for other in site.after)),
+                )
+                bag += [f"{where}:{bucket(count)}" for where, count in seen if count]
+        return tuple(bag)
+
+    def beside_previous(self, action: Action, previous: str) -> Bag:
+        usage, token, bag = self._outline.usage, self.token_of(action), []
+        if token and previous and (like := likeness(token, previous)) != "none":
+            bag.append(f"like-previous:{like}")
+        if token in usage.counts:
+            seen = (("after-previous", (previous, token)), ("before-previous", (token, previous)))
+            bag += [f"{where}:{bucket(usage.pairs[pair])}" for where, pair in seen if usage.pairs.get(pair)]
+        return tuple(bag)
+
+    def token_of(self, action: Action) -> str:
+        return self._name_of(action) or action.label.partition("operator:")[2]
 
     def _name_of(self, action: Action) -> str:
         """A copy goes by the name at its top, so that `list.size()` is much like the method `size`."""
@@ -144,18 +151,15 @@ class Focus:
         position = self._outline.position_of(action.node)
         return "" if position is None else self._outline.entries[position].name
 
-    def _token_of(self, action: Action) -> str:
-        return self._name_of(action) or action.label.partition("operator:")[2]
-
     def _closest(self, name: str) -> int | None:
         positions = self._outline.occurrences.get(name, [])
         at = bisect_left(positions, self._marked)
         return min(positions[max(at - 1, 0) : at + 1], key=lambda p: abs(p - self._marked), default=None)
 
-    def _site(self, action: Action) -> SiteContext:
-        node = action.node
+    def _context_of(self, action: Action | None) -> SiteContext:
+        node = action.node if action else None
         position = self._outline.position_of(node)
-        if node is None or position is None:
+        if action is None or node is None or position is None:
             return SiteContext()
         entry = self._outline.entries[position]
         span = range(node.start_byte, node.end_byte)
@@ -174,6 +178,11 @@ class Focus:
         name = self._name_of(action)
         beside = frozenset(self._outline.clues.words_beside(entry.ordinal, name))
         return SiteContext(name, type_, text(node), span, tuple(sorted(before)), tuple(sorted(after)), beside)
+
+
+def kind_of(action: Action) -> Hashable:
+    """All that an action's features and relations depend on. Many holes offer actions of one kind."""
+    return action.label, action.name, action.type, action.node and action.node.id, action.traits
 
 
 def _trade(site: SiteContext, name: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 from tree_sitter import Node
@@ -23,6 +24,7 @@ _TELLING_NAMES = {"null", "true", "false", "0", "1", "-1", "2", *OF_OPERATOR}
 class Prior:
     def __init__(self, counts: Mapping[str, int]) -> None:
         self._counts = counts
+        self._rate = lru_cache(1 << 14)(self._rate_of)
 
     @staticmethod
     def count(derivations: Iterable[Derivation]) -> Counter[str]:
@@ -48,7 +50,7 @@ class Prior:
             )
         return np.log(rates / float(rates.sum()))
 
-    def _rate(self, coarse: str, fine: str, guess: float) -> float:
+    def _rate_of(self, coarse: str, fine: str, guess: float) -> float:
         rate = self._refined(coarse, guess)
         for trait in fine.split():
             rate *= _GUESSES.get(trait, 1.0)

@@ -1,7 +1,9 @@
 """Best-first decoding under the mask. One queue serves a light bulb's five edits and a repair's thousands."""
 
-import heapq
+from array import array
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from heapq import heappop, heappush
 from itertools import count
 from math import inf
 from typing import NamedTuple, Protocol
@@ -9,18 +11,19 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from mutemapr.rules.holes import Action
-from mutemapr.templates.derivation import MAX_ACTIONS, Derivation
+from mutemapr.templates.derivation import MAX_ACTIONS, Choices, Derivation
 from mutemapr.templates.identity import identity_of
 from mutemapr.templates.template import Edit
 
 BEAM = 16
+_WIDEST_BEAM = 48
 # Partial edits that are this much less likely than the best one wait for a later batch, which may never come.
 _BEAM_DEPTH = 0.7
 # Listing what may begin an expression is most of the work, and even the best choice there is seldom likely.
 # Charging for that in advance puts off the partial edits that would come to nothing.
 _EXPRESSION_COST = 1.8
 _PATIENCE = 3000  # partial edits in a row that complete nothing, as where no type fits in broken code
+_KEPT_DERIVATIONS = 1024
 
 LogProbabilities = NDArray[np.floating]
 
@@ -31,76 +34,100 @@ class Scorer(Protocol):
         ...
 
 
-class _Reached(NamedTuple):
-    derivation: Derivation
-    cost: float  # -log probability
-
-    @property
-    def estimate(self) -> float:
-        return self.cost + _EXPRESSION_COST * sum(hole.is_expression for hole in self.derivation.pending)
-
-
 class _Untried(NamedTuple):
     """A partial edit's choices, best first, from `rank` on. They share one place in the queue."""
 
-    parent: Derivation
-    choices: Sequence[Action]
-    order: list[int]
-    costs: list[float]
-    rank: int = 0
+    order: Sequence[int]
+    costs: Sequence[float]
+    rank: int
 
-    @property
-    def cost(self) -> float:
-        return self.costs[self.rank]
 
-    @property
-    def estimate(self) -> float:
-        return self.cost
+class _Item(NamedTuple):
+    estimate: float
+    tie_break: int
+    path: Choices
+    cost: float  # -log probability
+    untried: _Untried | None
 
-    def taken(self) -> _Reached:
-        return _Reached(self.parent.then(self.choices[self.order[self.rank]]), self.cost)
+
+class Frontier:
+    """Where a search stands. It holds only numbers, so it outlives the holes and the scorer that made it."""
+
+    def __init__(self) -> None:
+        self.queue = [_Item(0.0, 0, (), 0.0, None)]
+        self.tie_break = count(1)
+        self.completed = 0
+
+    def halve(self) -> None:
+        """Gives up the less likely half."""
+        self.queue[:] = sorted(self.queue)[: len(self.queue) // 2]
+
+
+class Completion(NamedTuple):
+    log_probability: float
+    edit: Edit
+    path: Choices
 
 
 def completions(
-    start: Derivation, scorer: Scorer, masked: bool = True, least: float = -inf
-) -> Iterator[tuple[float, Edit]]:
-    """Each derivation's edit with its log probability, likeliest first or nearly so, down to `least`.
+    start: Derivation,
+    scorer: Scorer,
+    masked: bool = True,
+    least: float = -inf,
+    frontier: Frontier | None = None,
+) -> Iterator[Completion]:
+    """Each derivation's edit, likeliest first or nearly so, down to `least`. Several may give one text.
 
-    Several may give one text.
+    Another call can go on from the `frontier`, after any of them.
     """
-    queue: list[tuple[float, int, _Untried | _Reached]] = [(0.0, 0, _Reached(start, 0.0))]
-    tie_break = count(1)
+    frontier = frontier or Frontier()
+    queue, tie_break = frontier.queue, frontier.tie_break
 
-    def enqueue(entry: _Untried | _Reached) -> None:
-        if entry.cost <= -least:
-            heapq.heappush(queue, (entry.estimate, next(tie_break), entry))
+    @lru_cache(_KEPT_DERIVATIONS)
+    def reached(path: Choices) -> Derivation:
+        return reached(path[:-1]).along(path[-1:], masked) if path else start
+
+    def enqueue(path: Choices, cost: float, untried: _Untried | None = None) -> None:
+        if cost <= -least:
+            open_ends = 0 if untried else sum(hole.is_expression for hole in reached(path).pending)
+            heappush(queue, _Item(cost + _EXPRESSION_COST * open_ends, next(tie_break), path, cost, untried))
 
     fruitless = 0
     while queue and fruitless < _PATIENCE:
-        batch: list[_Reached] = []
-        limit = inf
-        while queue and len(batch) < BEAM and queue[0][0] <= limit:
-            estimate, _, entry = heapq.heappop(queue)
-            if isinstance(entry, _Untried):
-                enqueue(entry.taken())
-                if entry.rank + 1 < len(entry.order):
-                    enqueue(entry._replace(rank=entry.rank + 1))
-            elif entry.derivation.hole is not None:
-                if _may_end(entry.derivation, masked):
-                    batch.append(entry)
-                    limit = min(limit, estimate + _BEAM_DEPTH)
-            elif batch:  # which may yet give a likelier edit
-                enqueue(entry)
+        batch: list[_Item] = []
+        # Complete edits wait for the batch, which may yet give a likelier one.
+        waiting: list[_Item] = []
+        # Whoever has taken many edits will want more, and a wide batch costs little more than a narrow one.
+        foresight, limit = min(frontier.completed // 4, _WIDEST_BEAM), inf
+        while queue and len(batch) < max(BEAM, foresight) and len(waiting) <= foresight:
+            if queue[0].estimate > limit:
                 break
-            elif edit := entry.derivation.edit():
+            item = estimate, _, path, cost, untried = heappop(queue)
+            if untried:
+                order, costs, rank = untried
+                enqueue((*path, order[rank]), cost)
+                if rank + 1 < len(order):
+                    enqueue(path, costs[rank + 1], _Untried(order, costs, rank + 1))
+            elif (derivation := reached(path)).hole is not None:
+                if _may_end(derivation, masked):
+                    batch.append(item)
+                    limit = min(limit, estimate + _BEAM_DEPTH)
+            elif batch:
+                waiting.append(item)
+            elif edit := derivation.edit():
                 fruitless = 0
-                yield -entry.cost, edit
+                frontier.completed += 1
+                yield Completion(-cost, edit, path)
+        for item in waiting:
+            heappush(queue, item)
         fruitless += len(batch)
-        scores = scorer.log_probabilities([each.derivation for each in batch], masked) if batch else []
-        for (parent, cost), step in zip(batch, scores, strict=True):
-            order = np.argsort(-step, kind="stable")
-            choices = parent.pending[0].choices(masked)
-            enqueue(_Untried(parent, choices, order.tolist(), (cost - step[order]).tolist()))
+        scores = scorer.log_probabilities([reached(each.path) for each in batch], masked) if batch else []
+        for item, step in zip(batch, scores, strict=True):
+            best_first = np.argsort(-step, kind="stable")
+            costs = array("f", (item.cost - step[best_first]).astype(np.float32).tobytes())
+            enqueue(
+                item.path, costs[0], _Untried(array("H", best_first.astype(np.uint16).tobytes()), costs, 0)
+            )
 
 
 def search(
@@ -109,7 +136,7 @@ def search(
     """The likeliest derivation of each distinct change."""
     identity = identity_of(start.place)
     seen = {identity(())}
-    for log_probability, edit in completions(start, scorer, masked, least):
+    for log_probability, edit, _ in completions(start, scorer, masked, least):
         if (key := identity(edit.splices)) not in seen:
             seen.add(key)
             yield log_probability, edit

@@ -1,24 +1,29 @@
 """The trained model, as the search and the fault ranking use it."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import member_of
 from mutemapr.model.bundle import Bundle
 from mutemapr.model.features import Bag, encode
-from mutemapr.model.focus import Focus, Setting
+from mutemapr.model.focus import Focus, Setting, kind_of
 from mutemapr.model.graph import Graph, location_windows, unmarked_graph
 from mutemapr.model.outline import Outline
 from mutemapr.model.runtime import Floats, Runtime
-from mutemapr.rules.holes import Action, Hole
-from mutemapr.templates.derivation import Derivation
+from mutemapr.rules.holes import Action
+from mutemapr.templates.derivation import NO_EDIT, Derivation
 
-_KEPT_HOLES = 64  # a repair keeps hundreds of scorers alive, and a hole takes up to 300 kB
+T = TypeVar("T")
+Rows = NDArray[np.integer]
+
+_NO_ROWS = np.empty(0, np.int16)
 
 
 class Model:
@@ -55,63 +60,101 @@ class Model:
 
 
 class ModelScorer:
-    """Scores the actions of derivations that start at one statement. The graph is encoded once."""
+    """Scores the actions of derivations that start at one statement. The graph is encoded once.
+
+    An action's vector is a sum: that of its kind, and those of its relations to the site and to the choice
+    before it. Each term is computed once, however many holes and derivations share it.
+    """
 
     def __init__(self, model: Model, focus: Focus) -> None:
         self._model = model
         self._focus = focus
         states, _, self._memory = model.encode(focus.graph)
         self._states = np.vstack([states[0], np.zeros_like(states[0, :1])])  # NO_NODE picks the zeros
-        self._vectors: dict[Action, Floats] = {}
-        self._options: dict[tuple[Hole, Setting, bool], Floats] = {}
-        self._inputs: dict[tuple[Action, Setting], Floats] = {}
-        self._holes: dict[Hole, Floats] = {}
+        self._kinds = _Vectors(self._states.shape[1])
+        self._bags = _Vectors(self._states.shape[1])
+        # An action of each kind, by its row.
+        self._examples: list[Action] = [NO_EDIT]
+        self._offered = cache(lambda hole, masked: np.array(self._kind_rows(hole.choices(masked)), np.intp))
+        self._hole_row = cache(lambda hole: self._bag_row(focus.hole_features(hole)))
+        self._chosen = cache(self._rows_of_chosen)
+        self._beside_site: dict[Action | None, Rows] = {}
+        self._beside_previous: dict[str, Rows] = {}
 
     def log_probabilities(self, derivations: Sequence[Derivation], masked: bool) -> list[Floats]:
-        holes = [derivation.hole for derivation in derivations if derivation.hole is not None]
-        self._learn([action for hole in holes for action in hole.choices(masked)])
-        longest = max(len(derivation.steps) for derivation in derivations)
-        inputs = np.zeros((len(derivations), longest + 1, self._states.shape[1]), np.float32)
-        for row, derivation, hole in zip(inputs, derivations, holes, strict=True):
-            for step, (filled, action) in enumerate(derivation.steps):
-                row[step] += self._hole(filled)
-                row[step + 1] = self._input(action, self._focus.setting(derivation.steps[:step]))
-            row[len(derivation.steps)] += self._hole(hole)
-        states = self._model.runtime.decode(inputs, self._memory)
-        return [
-            _log_softmax(self._offered(hole, self._focus.setting(d.steps), masked) @ state[len(d.steps)])
-            for state, d, hole in zip(states, derivations, holes, strict=True)
-        ]
+        lengths = [len(each.steps) for each in derivations]
+        rows = np.zeros((len(derivations), max(lengths) + 1, 4), np.intp)
+        for own, derivation in zip(rows, derivations, strict=True):
+            own[: len(derivation.steps) + 1] = self._input_rows(derivation)
+        inputs = self._kinds.matrix[rows[..., 0]] + self._bags.matrix[rows[..., 1:]].sum(axis=2)
+        states = self._model.runtime.decode(inputs, self._memory)[np.arange(len(lengths)), lengths]
+        return [self._distribution(*pair, masked) for pair in zip(derivations, states, strict=True)]
 
-    def _learn(self, actions: Sequence[Action]) -> None:
-        if new := [action for action in dict.fromkeys(actions) if action not in self._vectors]:
-            bags, nodes = zip(*map(self._focus.action_features, new), strict=True)
-            vectors = self._model.runtime.action_vectors(self._model.embed(bags), self._states[list(nodes)])
-            self._vectors.update(zip(new, vectors, strict=True))
+    def _distribution(self, derivation: Derivation, state: Floats, masked: bool) -> Floats:
+        kinds, setting = self._offered(derivation.pending[0], masked), self._focus.setting(derivation.steps)
+        beside_site = self._related(self._beside_site, self._focus.beside_site, setting.site, kinds)
+        beside_previous = self._related(
+            self._beside_previous, self._focus.beside_previous, setting.previous, kinds
+        )
+        of_bags = self._bags.matrix[: len(self._bags.rows)] @ state
+        logits = self._kinds.matrix[kinds] @ state + of_bags[beside_site] + of_bags[beside_previous]
+        return _log_softmax(logits)
 
-    def _in_setting(self, actions: Sequence[Action], setting: Setting) -> Floats:
-        self._learn(actions)
-        vectors = np.array([self._vectors[action] for action in actions]).reshape(-1, self._states.shape[1])
-        return vectors + self._model.embed(self._focus.relations(actions, setting))
+    def _input_rows(self, derivation: Derivation) -> list[tuple[int, int, int, int]]:
+        """For each step, the action before it with its two relations, and its hole."""
+        steps = derivation.steps
+        holes = [self._hole_row(hole) for hole in (*(hole for hole, _ in steps), derivation.pending[0])]
+        rows = [(0, 0, 0, holes[0])]
+        for at, (_, action) in enumerate(steps):
+            rows.append((*self._chosen(action, self._focus.setting(steps[:at])), holes[at + 1]))
+        return rows
 
-    def _offered(self, hole: Hole, setting: Setting, masked: bool) -> Floats:
-        key = hole, setting, masked
-        if key not in self._options:
-            if len(self._options) >= _KEPT_HOLES:
-                del self._options[next(iter(self._options))]
-            self._options[key] = self._in_setting(hole.choices(masked), setting)
-        return self._options[key]
+    def _rows_of_chosen(self, action: Action, setting: Setting) -> tuple[int, int, int]:
+        return (
+            self._kind_rows([action])[0],
+            self._bag_row(self._focus.beside_site(action, setting.site)),
+            self._bag_row(self._focus.beside_previous(action, setting.previous)),
+        )
 
-    def _input(self, action: Action, setting: Setting) -> Floats:
-        key = action, setting
-        if key not in self._inputs:
-            self._inputs[key] = self._in_setting([action], setting)[0]
-        return self._inputs[key]
+    def _related(
+        self, known: dict[T, Rows], relation: Callable[[Action, T], Bag], to: T, kinds: Rows
+    ) -> Rows:
+        """The rows of the bags that relate these kinds of action to a site, or to a token."""
+        rows = known.get(to, _NO_ROWS)
+        if len(rows) < len(self._examples):
+            known[to] = rows = np.append(rows, np.full(len(self._kinds.matrix) - len(rows), -1, np.int16))
+        for kind in kinds[rows[kinds] < 0].tolist():
+            rows[kind] = self._bag_row(relation(self._examples[kind], to))
+        return rows[kinds]
 
-    def _hole(self, hole: Hole) -> Floats:
-        if hole not in self._holes:
-            self._holes[hole] = self._model.embed([self._focus.hole_features(hole)])[0]
-        return self._holes[hole]
+    def _kind_rows(self, actions: Sequence[Action]) -> list[int]:
+        kinds, rows = list(map(kind_of, actions)), self._kinds.rows
+        if new := {kind: each for kind, each in zip(kinds, actions, strict=True) if kind not in rows}:
+            bags, nodes = zip(*map(self._focus.action_features, new.values()), strict=True)
+            pointed = self._states[list(nodes)]
+            self._kinds.add(new, self._model.runtime.action_vectors(self._model.embed(bags), pointed))
+            self._examples += new.values()
+        return [rows[kind] for kind in kinds]
+
+    def _bag_row(self, bag: Bag) -> int:
+        if bag not in self._bags.rows:
+            self._bags.add([bag], self._model.embed([bag]))
+        return self._bags.rows[bag]
+
+
+class _Vectors:
+    """A matrix that grows, with a key for each row. The first row is that of the empty bag: zeros."""
+
+    def __init__(self, width: int) -> None:
+        self.rows: dict[Hashable, int] = {(): 0}
+        self.matrix: Floats = np.zeros((64, width), np.float32)
+
+    def add(self, keys: Iterable[Hashable], vectors: Floats) -> None:
+        start, end = len(self.rows), len(self.rows) + len(vectors)
+        if end > len(self.matrix):
+            self.matrix = np.pad(self.matrix, ((0, end * 3 // 2 - len(self.matrix)), (0, 0)))
+        self.matrix[start:end] = vectors
+        self.rows.update(zip(keys, range(start, end), strict=True))
 
 
 def _log_softmax(logits: Floats) -> Floats:

@@ -6,8 +6,8 @@ and any test to `? :` with branches of the wanted type.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
-from functools import partial
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache, partial
 
 from tree_sitter import Node
 
@@ -36,6 +36,30 @@ class Grammar:
         self.types = ingredients.snapshot.types
         self._constraints: dict[Hashable, TypeConstraint] = {}
         self._holes: dict[Hashable, Hole] = {}
+        self._listings: dict[Hashable, list[Action]] = {}
+
+    def fitted(
+        self,
+        constraint: TypeConstraint,
+        standing: Standing,
+        listing: Callable[[Grammar, Type], Iterable[Action]],
+        type: Type,
+    ) -> Iterator[Action]:
+        """The actions of a listing that many holes offer, with what depends on this one's constraint."""
+        if (listing, type) not in self._listings:
+            self._listings[listing, type] = list(listing(self, type))
+
+        @cache
+        def ending(result: Type, traits: tuple[str, ...]) -> tuple[tuple[str, ...], Rule | None, Hole | None]:
+            rest = None if result is VOID else self.tail(result, constraint, standing)
+            return (*traits, constraint.fit(result)), constraint.dead_end(result, standing), rest
+
+        for each in self._listings[listing, type]:
+            traits, veto, rest = ending(each.type, each.traits)
+            veto = each.veto or veto
+            yield Action(
+                each.label, each.parts, each.name, each.type, None, traits, veto, rest, each.precedence
+            )
 
     def expression(self, constraint: TypeConstraint) -> Hole:
         if constraint not in self._holes:

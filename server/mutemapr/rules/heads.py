@@ -44,7 +44,7 @@ def actions(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]:
     yield from filter(
         None, (_copy(grammar, constraint, node) for node in grammar.ingredients.around.subtrees)
     )
-    yield from members.calls(grammar, constraint, scope.methods, has_receiver=False)
+    yield from members.without_receiver(grammar, constraint)
     yield from _receivers(grammar, constraint)
     yield Action(
         "new", ("new ",), rest=Hole("new", partial(_new_classes, grammar, constraint), constraint.type)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from mutemapr.java.types.kinds import UNKNOWN, VOID, ClassType, Type
+from mutemapr.java.types.kinds import UNKNOWN, ClassType, Type
 from mutemapr.java.types.symbols import CONSTRUCTOR, Method, Variable
 from mutemapr.rules.calls import spread
 from mutemapr.rules.constraints import Standing, TypeConstraint
@@ -15,27 +15,22 @@ _EXTRA_VARARGS = 3
 
 
 def of_value(grammar: Grammar, constraint: TypeConstraint, type: Type) -> Iterator[Action]:
-    methods = grammar.scope.methods_of(type)
-    yield from calls(
-        grammar, constraint, [each for each in _or_guessed(grammar, type, methods) if not each.is_static]
-    )
+    yield from grammar.fitted(constraint, Standing.CALL, _instance_calls, type)
     yield from _fields(
         grammar, constraint, [each for each in grammar.scope.fields_of(type) or () if not each.is_static]
     )
 
 
+def without_receiver(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]:
+    return grammar.fitted(constraint, Standing.CALL, _calls_in_scope, grammar.scope.this)
+
+
 def of_super(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]:
-    methods = _or_guessed(grammar, grammar.scope.superclass, grammar.scope.super_methods)
-    return calls(
-        grammar, constraint, [method for method in methods if not method.is_static and not method.is_abstract]
-    )
+    return grammar.fitted(constraint, Standing.CALL, _super_calls, grammar.scope.superclass)
 
 
 def of_class(grammar: Grammar, constraint: TypeConstraint, type: Type) -> Iterator[Action]:
-    methods = grammar.scope.methods_of(type)
-    yield from calls(
-        grammar, constraint, _or_guessed(grammar, type, methods and [m for m in methods if m.is_static])
-    )
+    yield from grammar.fitted(constraint, Standing.CALL, _static_calls, type)
     yield from _fields(
         grammar, constraint, [each for each in grammar.scope.fields_of(type) or () if each.is_static]
     )
@@ -46,11 +41,7 @@ def of_class(grammar: Grammar, constraint: TypeConstraint, type: Type) -> Iterat
 
 
 def constructors(grammar: Grammar, constraint: TypeConstraint, type: Type) -> Iterator[Action]:
-    known = grammar.scope.constructors_of(type)
-    guessed = [Method(CONSTRUCTOR, (UNKNOWN,) * arity, type) for arity in range(3)]
-    return calls(
-        grammar, constraint, [each._replace(result=type) for each in (guessed if known is None else known)]
-    )
+    return grammar.fitted(constraint, Standing.CALL, _constructor_calls, type)
 
 
 def diamond(grammar: Grammar, type: Type) -> str:
@@ -66,9 +57,32 @@ def _or_guessed(grammar: Grammar, type: Type, methods: Sequence[Method] | None) 
     return [*(methods or ()), *(guess for guess in guesses if guess.name not in known)]
 
 
-def calls(
-    grammar: Grammar, constraint: TypeConstraint, methods: Iterable[Method], has_receiver: bool = True
-) -> Iterator[Action]:
+def _instance_calls(grammar: Grammar, type: Type) -> Iterator[Action]:
+    methods = _or_guessed(grammar, type, grammar.scope.methods_of(type))
+    return _calls(grammar, [each for each in methods if not each.is_static])
+
+
+def _calls_in_scope(grammar: Grammar, _: Type) -> Iterator[Action]:
+    return _calls(grammar, grammar.scope.methods, has_receiver=False)
+
+
+def _super_calls(grammar: Grammar, superclass: Type) -> Iterator[Action]:
+    methods = _or_guessed(grammar, superclass, grammar.scope.super_methods)
+    return _calls(grammar, [each for each in methods if not each.is_static and not each.is_abstract])
+
+
+def _static_calls(grammar: Grammar, type: Type) -> Iterator[Action]:
+    methods = grammar.scope.methods_of(type)
+    return _calls(grammar, _or_guessed(grammar, type, methods and [m for m in methods if m.is_static]))
+
+
+def _constructor_calls(grammar: Grammar, type: Type) -> Iterator[Action]:
+    known = grammar.scope.constructors_of(type)
+    guessed = [Method(CONSTRUCTOR, (UNKNOWN,) * arity, type) for arity in range(3)]
+    return _calls(grammar, [each._replace(result=type) for each in (guessed if known is None else known)])
+
+
+def _calls(grammar: Grammar, methods: Iterable[Method], has_receiver: bool = True) -> Iterator[Action]:
     """Overloads that differ in their last parameter alone, like those of `append`, make one action."""
     groups: dict[tuple[str, Type, tuple[Type, ...], int, Rule | None], list[Type]] = defaultdict(list)
     for method in methods:
@@ -89,9 +103,8 @@ def calls(
             (*parts, ")"),
             "" if name == CONSTRUCTOR else name,
             result,
-            traits=(f"arity:{min(arity, 4)}", constraint.fit(result)),
-            veto=veto or constraint.dead_end(result, Standing.CALL),
-            rest=None if result is VOID else grammar.tail(result, constraint, Standing.CALL),
+            traits=(f"arity:{min(arity, 4)}",),
+            veto=veto,
         )
 
 

@@ -72,15 +72,24 @@ def _assignment(grammar: Grammar, type: Type, operator: str) -> Action:
 
 
 def _operators(grammar: Grammar, left: Type, constraint: TypeConstraint) -> Iterator[Action]:
+    yield from grammar.fitted(constraint, Standing.VALUE, _binary_operators, left)
+    tested = Hole("tested-type", partial(_tested_types, grammar, left, constraint))
+    veto = Rule.OPERANDS_FIT.unless(is_reference(left))
+    yield Action("instanceof", (SoFar(RELATION), " instanceof "), veto=veto, rest=tested)
+    branch = Slot(grammar.expression(constraint), TERNARY)
+    veto = Rule.OPERANDS_FIT.unless(unboxed(left) in (BOOLEAN, UNKNOWN))
+    yield Action("ternary", (SoFar(OR), " ? ", branch, " : ", branch), veto=veto, precedence=TERNARY)
+
+
+def _binary_operators(grammar: Grammar, left: Type) -> Iterator[Action]:
     def binary(operator: str, right: Hole, result: Type | None, *traits: str) -> Action:
         level = OF_OPERATOR[operator]
         return Action(
             f"operator:{operator}",
             (SoFar(level), f" {operator} ", Slot(right, right_of(operator))),
             type=result or UNKNOWN,
-            traits=(*traits, constraint.fit(result or UNKNOWN)),
+            traits=traits,
             veto=Rule.OPERANDS_FIT.unless(result is not None),
-            rest=grammar.tail(result or UNKNOWN, constraint),
             precedence=level,
         )
 
@@ -90,10 +99,10 @@ def _operators(grammar: Grammar, left: Type, constraint: TypeConstraint) -> Iter
     result_of = grammar.types.binary
     for operator in ("==", "!="):
         parts = (SoFar(OF_OPERATOR[operator]), f" {operator} null")
-        action = Action(f"null-test:{operator}", parts, type=BOOLEAN, traits=(constraint.fit(BOOLEAN),))
-        action.veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(left))
-        action.rest, action.precedence = grammar.tail(BOOLEAN, constraint), OF_OPERATOR[operator]
-        yield action
+        veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(left))
+        yield Action(
+            f"null-test:{operator}", parts, type=BOOLEAN, veto=veto, precedence=OF_OPERATOR[operator]
+        )
     for operator in _COMPARISONS:
         right = grammar.compared_with(left, "==" if operator in ("==", "!=") else "<")
         yield binary(operator, right, result_of(operator, left, left) and BOOLEAN)
@@ -110,13 +119,6 @@ def _operators(grammar: Grammar, left: Type, constraint: TypeConstraint) -> Iter
             if wider is not same and result_of(operator, left, wider) is wider:
                 yield binary(operator, operand(wider), wider, f"widens:{wider}")
     yield binary("+", operand(OBJECT if left is STRING else STRING), STRING, "joins")
-
-    tested = Hole("tested-type", partial(_tested_types, grammar, left, constraint))
-    veto = Rule.OPERANDS_FIT.unless(is_reference(left))
-    yield Action("instanceof", (SoFar(RELATION), " instanceof "), veto=veto, rest=tested)
-    branch = Slot(grammar.expression(constraint), TERNARY)
-    veto = Rule.OPERANDS_FIT.unless(unboxed(left) in (BOOLEAN, UNKNOWN))
-    yield Action("ternary", (SoFar(OR), " ? ", branch, " : ", branch), veto=veto, precedence=TERNARY)
 
 
 def _tested_types(grammar: Grammar, left: Type, constraint: TypeConstraint) -> Iterator[Action]:

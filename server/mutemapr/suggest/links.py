@@ -91,16 +91,12 @@ def _repaired_in_turn(
     return edits
 
 
-def _growth(splice: Splice) -> int:
-    return len(splice.text.encode()) - (splice.end - splice.start)
-
-
 def _moved(offset: int, done: Sequence[Splice]) -> int:
-    return offset + sum(_growth(each) for each in done if each.end <= offset)
+    return offset + sum(each.growth for each in done if each.end <= offset)
 
 
 def _as_before(splices: Sequence[Splice], done: Sequence[Splice]) -> tuple[Splice, ...] | None:
     """Splices of the edited text, as splices of the first one. None unless they come after every edit."""
-    growth, last = sum(map(_growth, done)), max((each.end for each in done), default=-1)
+    growth, last = sum(each.growth for each in done), max((each.end for each in done), default=-1)
     moved = tuple(Splice(each.start - growth, each.end - growth, each.text) for each in splices)
     return moved if all(each.start > last for each in moved) else None

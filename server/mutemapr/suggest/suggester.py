@@ -51,7 +51,7 @@ class Suggester(Ranker):
         identity = identity_of(start.place)
         unchanged = identity(())
         fixes: dict[int, Fix] = {}
-        for log_probability, edit in completions(
+        for log_probability, edit, _ in completions(
             start, self.scorer(snapshot, statement, later_faults), masked
         ):
             if (key := identity(edit.splices)) != unchanged:

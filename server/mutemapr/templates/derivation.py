@@ -18,6 +18,9 @@ from mutemapr.templates.template import Edit, Site, Template
 MAX_ACTIONS = 24
 NO_EDIT = Action("no-edit")
 
+# The index of each action of a derivation among the choices of its hole.
+Choices = tuple[int, ...]
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Derivation:
@@ -38,6 +41,12 @@ class Derivation:
     def then(self, action: Action) -> Derivation:
         steps = (*self.steps, (self.pending[0], action))
         return Derivation(self.place, steps, (*action.holes, *self.pending[1:]))
+
+    def along(self, path: Choices, masked: bool = True) -> Derivation:
+        derivation = self
+        for index in path:
+            derivation = derivation.then(derivation.pending[0].choices(masked)[index])
+        return derivation
 
     def with_template(self, name: str) -> Derivation:
         """The first step, without the cost of asking every other template whether it applies."""

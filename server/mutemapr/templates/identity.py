@@ -1,12 +1,10 @@
 """Tells when two edits make the same change."""
 
-import re
 from collections.abc import Callable, Sequence
 
-from mutemapr.java.syntax.source import Splice
+from mutemapr.java.syntax.source import Splice, digest, without_blanks
 from mutemapr.templates.place import Place
 
-_BLANKS = re.compile(rb'("(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\')|\s+')
 _MARGIN = 5  # statements on either side: further than a move goes
 
 
@@ -19,6 +17,6 @@ def identity_of(place: Place) -> Callable[[Sequence[Splice]], int]:
         # Imports come first, and follow from the change itself.
         change = splices[-1] if splices else Splice(first.start_byte, first.start_byte, "")
         code = data[first.start_byte : change.start] + change.text.encode() + data[change.end : last.end_byte]
-        return hash(b"".join(filter(None, _BLANKS.split(code))))
+        return digest(without_blanks(code))
 
     return identity

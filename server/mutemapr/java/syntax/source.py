@@ -1,5 +1,7 @@
 """Source text and changes to it. Offsets count bytes of the UTF-8 text."""
 
+import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os.path import commonprefix
@@ -10,14 +12,20 @@ from mutemapr.java.syntax.lines import Lines
 
 MAX_BYTES = 5_000_000
 
+_BLANKS = re.compile(rb'("(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\')|\s+')
 
-@dataclass(frozen=True, order=True)
+
+@dataclass(frozen=True, order=True, slots=True)
 class Splice:
     """Puts `text` in place of the bytes from `start` up to `end`."""
 
     start: int
     end: int
     text: str
+
+    @property
+    def growth(self) -> int:
+        return len(self.text.encode()) - (self.end - self.start)
 
 
 def spliced(data: bytes, splices: Iterable[Splice]) -> bytes:
@@ -30,6 +38,16 @@ def spliced(data: bytes, splices: Iterable[Splice]) -> bytes:
         pieces += [data[done : splice.start], splice.text.encode()]
         done = splice.end
     return b"".join([*pieces, data[done:]])
+
+
+def without_blanks(code: bytes) -> bytes:
+    """But for those in literals."""
+    return b"".join(filter(None, _BLANKS.split(code)) if b'"' in code or b"'" in code else code.split())
+
+
+def digest(data: bytes) -> int:
+    """Unlike `hash`, it is the same in every process."""
+    return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest())
 
 
 def source_text(data: bytes, encoding: str) -> str:
