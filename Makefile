@@ -15,7 +15,7 @@ test: $(VENV)/tools
 # Those that start no repair and no language server.
 test-quick: $(VENV)/tools
 	$(BIN)/pytest -n auto $(addprefix tests/,java rules templates model suggest project jvm) \
-		$(patsubst %,tests/repair/test_%.py,apply candidate memory rounds sarif targets)
+		$(patsubst %,tests/repair/test_%.py,apply checks decoder memory patch sarif scheduler sources targets)
 
 test-editors: $(VENV)/tools vsix
 	$(BIN)/pytest -m editor tests/editors

@@ -1,9 +1,9 @@
 """Candidates a second: the search against a fresh javac and a fresh JVM, on the same candidates.
 
-    python benchmarks/candidates.py BUG... [--seconds 30] [--sample 1000]
+    python benchmarks/candidates.py BUG... [--seconds 30] [--sample 1000] [--beside CHECKOUT]
 
 Each BUG is a folder as `mutemapr-train bench` reads it. The search runs for the given time, whether or not it
-finds a fix, and making the candidates counts. A random sample of them is then judged the plain way. Both
+finds a fix, and making the candidates counts. A random sample of them is then judged afresh. Both
 sides use all cores, run the failing tests first, and stop at the first failure. On a busy machine, only the
 ratio by CPU time means anything.
 """
@@ -26,15 +26,17 @@ from mutemapr.jvm.outcome import NO_TICK_LIMIT, Outcome, Trial
 from mutemapr.jvm.runner import Conditions, Runner
 from mutemapr.jvm.scratch_copy import ScratchCopy
 from mutemapr.project.description import ProjectOptions
-from mutemapr.repair.attempt import rare_collections
-from mutemapr.repair.baseline import Baseline, groups_of, merged, passes
-from mutemapr.repair.candidate import Candidate
-from mutemapr.repair.judge import Judge, Kind, Verdict
-from mutemapr.repair.layers import users_of_fields
-from mutemapr.repair.pool import WorkerPool
+from mutemapr.repair.baseline.outcomes import Baseline, groups_of, merged, passes
+from mutemapr.repair.execution.overlays import files_to_compile
+from mutemapr.repair.execution.pool import WorkerPool
+from mutemapr.repair.judge.judge import Judge
+from mutemapr.repair.judge.verdict import Kind
+from mutemapr.repair.patch import Patch
+from mutemapr.repair.rank.ranker import PatchRanker
 from mutemapr.repair.request import Request
-from mutemapr.repair.search import Search
+from mutemapr.repair.search.scheduler import Scheduler
 from mutemapr.repair.session import RepairSession
+from mutemapr.repair.trace import Trace
 from mutemapr_training.bench.bug import Bug, read_bug
 
 MEGABYTES = 2000
@@ -54,7 +56,7 @@ class Stopwatch:
         return sum(sum(each.cpu_times()[:4]) for each in (own, *own.children()))  # ended children too
 
 
-class PlainJudge:
+class FreshJudge:
     def __init__(self, baseline: Baseline, judge: Judge, pool: WorkerPool) -> None:
         self._baseline, self._judge, self._pool = baseline, judge, pool
         (self._module,) = baseline.build.program.project.modules
@@ -64,9 +66,9 @@ class PlainJudge:
         for scratch_copy in self._idle_copies:
             scratch_copy.refresh()
 
-    def verdict(self, candidate: Candidate) -> str:
-        folder = self._pool.spare.scratch.new_folder("uninstrumented")
-        if not self._compiles(candidate, folder):
+    def verdict(self, patch: Patch) -> str:
+        folder = self._pool.spare.scratch.new_folder("classes")
+        if not self._compiles(patch, folder):
             return "uncompilable"
         scratch_copy = self._idle_copies.pop()
         limits = replace(self._pool.spare.conditions.limits, protection=Protection(False, False))
@@ -79,52 +81,59 @@ class PlainJudge:
             runner.close()
             self._idle_copies.append(scratch_copy)
 
-    def _compiles(self, candidate: Candidate, folder: Path) -> bool:
-        files = [*candidate.splices, *users_of_fields(self._baseline.build, candidate)]
+    def _compiles(self, patch: Patch, folder: Path) -> bool:
+        files = files_to_compile(self._baseline.build.program, patch)
         for file in files:
-            (folder / file.path.name).write_bytes(candidate.data_of(file))
+            (folder / file.path.name).write_bytes(file.patched(patch))
         options = ["-encoding", "UTF-8", "-implicit:none", "-sourcepath", "", "-d", folder]
         classpath = ["-cp", os.pathsep.join(map(str, self._classpath))]
         command = [self._pool.jdk.javac, *options, *classpath, *(folder / file.path.name for file in files)]
         return subprocess.run(command, capture_output=True).returncode == 0
 
     def _pass(self, tests: Sequence[Outcome], runner: Runner) -> bool:
-        groups = groups_of(tests, lambda test: (self._judge.limits(test)[0], NO_TICK_LIMIT))
+        groups = groups_of(tests, lambda test: (self._judge.trials.limits(test)[0], NO_TICK_LIMIT))
         outcomes = merged(next(runner.trials([Trial(groups, failure_limit=1)], [])) or [])
         return all(passes(test, outcomes) for test in tests)
 
 
-def search_for(seconds: float, search: Search) -> list[Verdict]:
-    verdicts, began = [], time.monotonic()
-    with rare_collections():
-        for verdict in search.verdicts():
-            verdicts += filter(None, [verdict])
-            if time.monotonic() - began > seconds:
-                break
+def search_for(seconds: float, scheduler: Scheduler, workers: int) -> list[tuple[Patch, Kind]]:
+    verdicts, deadline = [], time.monotonic() + seconds
+    while time.monotonic() < deadline and not scheduler.is_exhausted:
+        verdicts += [(each.patch, each.kind) for each in scheduler.step(workers)]
     return verdicts
 
 
-def measure(bug: Bug, seconds: float, size: int, prior_only: bool) -> str:
+def measure(bug: Bug, seconds: float, size: int, prior_only: bool) -> tuple[float, str]:
+    """The search's rate, and the other cells of its row."""
     os.environ.update(bug.environment)
     options, request = settings_of(bug)
     with RepairSession(bug.project, options, prior_only=prior_only) as session:
-        case = session.prepare(request, lambda message: None, Event())
-        baseline, search, judge = case.suite.baseline, case.search, case.judge
-        assert search, f"No test of {bug.name} fails."
+        findings = session.prepare(request, lambda message: None, Event())
+        baseline = findings.suite.baseline
+        assert findings.suspects, f"No test of {bug.name} fails."
+        ranker = PatchRanker(baseline.build.program, findings.history, findings.failures())
         watch = Stopwatch()
-        verdicts = search_for(seconds, search)
-        session.pool.rest()
+        verdicts = search_for(seconds, session.scheduler(findings, ranker, Trace()), session.pool.size)
+        session.rest()
         rate, cpu_rate = watch.rates(len(verdicts))
         sample = random.Random(0).sample(verdicts, min(size, len(verdicts)))
-        plain, watch = PlainJudge(baseline, judge, session.pool), Stopwatch()
+        fresh, watch = FreshJudge(baseline, findings.judge, session.pool), Stopwatch()
         with ThreadPoolExecutor(session.pool.size) as pool:
-            expected = list(pool.map(plain.verdict, (each.candidate for each in sample)))
-        plain_rate, plain_cpu_rate = watch.rates(len(sample))
-    names = {Kind.UNCOMPILABLE: "uncompilable", Kind.PASSES: "passes"}
-    same = sum(names.get(ours.kind, "fails") == theirs for ours, theirs in zip(sample, expected, strict=True))
+            expected = list(pool.map(fresh.verdict, (patch for patch, _ in sample)))
+        fresh_rate, fresh_cpu_rate = watch.rates(len(sample))
+    names = {Kind.UNCOMPILABLE: "uncompilable", Kind.PLAUSIBLE: "passes"}
+    same = sum(names.get(kind, "fails") == theirs for (_, kind), theirs in zip(sample, expected, strict=True))
     kinds = " / ".join(str(expected.count(name)) for name in ("passes", "fails", "uncompilable"))
-    rates = f"{rate:.0f} | {plain_rate:.2f} | {rate / plain_rate:.0f} | {cpu_rate / plain_cpu_rate:.0f}"
-    return f"| {bug.name} | {rates} | {same} of {len(sample)} | {kinds} |"
+    ratios = f"{fresh_rate:.2f} | {rate / fresh_rate:.0f} | {cpu_rate / fresh_cpu_rate:.0f}"
+    return rate, f"{ratios} | {same} of {len(sample)} | {kinds}"
+
+
+def rate_of(checkout: Path, bug: Path, seconds: float, prior_only: bool) -> float:
+    """As that checkout's own version of this benchmark measures it."""
+    command = [checkout / ".venv/bin/python", checkout / "benchmarks/candidates.py", bug, "--sample", "1"]
+    options = ["--seconds", str(seconds), *["--prior-only"] * prior_only]
+    table = subprocess.run([*command, *options], capture_output=True, text=True, check=True).stdout
+    return float(table.splitlines()[-1].split("|")[2])
 
 
 def settings_of(bug: Bug) -> tuple[ProjectOptions, Request]:
@@ -144,14 +153,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("bugs", nargs="+", type=Path, metavar="BUG")
     parser.add_argument("--seconds", type=float, default=30, help="of search for each bug")
-    parser.add_argument("--sample", type=int, default=1000, help="candidates judged the plain way, in all")
+    parser.add_argument("--sample", type=int, default=1000, help="candidates judged afresh, in all")
     parser.add_argument("--prior-only", action="store_true", help="rank by frequency, without the network")
+    parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="of another commit, with its .venv")
     given = parser.parse_args()
-    print("| Bug | Search /s | Plain /s | Ratio | By CPU time | Same verdict | Pass / fail / uncompilable |")
-    print("| --- " * 7 + "|")
+    columns = ["Bug", "Search /s", "Fresh /s", "Ratio", "By CPU time", "Same verdict"]
+    columns += ["Pass / fail / uncompilable", *["Other commit /s", "Ratio"] * bool(given.beside)]
+    print(f"| {' | '.join(columns)} |\n{'| --- ' * len(columns)}|")
     for folder in given.bugs:
         size = -(-given.sample // len(given.bugs))
-        print(measure(read_bug(folder.resolve()), given.seconds, size, given.prior_only), flush=True)
+        rate, cells = measure(read_bug(folder.resolve()), given.seconds, size, given.prior_only)
+        if given.beside:
+            other = rate_of(given.beside, folder, given.seconds, given.prior_only)
+            cells += f" | {other:.0f} | {rate / other:.1f}"
+        print(f"| {folder.name} | {rate:.0f} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":

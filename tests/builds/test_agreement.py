@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from mutemapr.repair import attempt, selection
+from mutemapr.repair import loop
+from mutemapr.repair.confirm import selection
 from mutemapr.repair.request import Request
 from mutemapr.repair.session import RepairSession
 from tests.builds.generated import generate
@@ -38,7 +39,7 @@ def test_maven_agrees(seed, tmp_path, monkeypatch, record_property):
     # Three in four get no help from the build, and no suite counts as so quick that all of it confirms.
     request = Request(timeout=4, top=1, verify="affected" if seed % 4 else None)
     monkeypatch.setattr(selection, "_MILLIS_OF_QUICK_TESTS", 0)
-    monkeypatch.setattr(attempt, "_MOST_EXTRA_SECONDS", 0)
+    monkeypatch.setattr(loop, "_MOST_EXTRA_SECONDS", 0)
     folder = generate(tmp_path.resolve() / "project", seed)
     with RepairSession(folder, prior_only=True, jobs=1) as session:
         result = session.repair(request)

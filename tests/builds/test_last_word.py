@@ -11,7 +11,7 @@ from mutemapr.errors import UserError
 from mutemapr.jvm.jdk import find_jdk
 from mutemapr.project.description import ProjectOptions
 from mutemapr.project.loading import load_project
-from mutemapr.repair import attempt, session
+from mutemapr.repair import loop, session
 from mutemapr.repair.request import Request
 from tests.builds.generated import POM
 from tests.repair.projects import OnlyOperators
@@ -52,8 +52,8 @@ def maven_project(folder, plugins="", **tests):
 
 @pytest.fixture
 def opened(monkeypatch):
-    monkeypatch.setattr(session, "Suggester", OnlyOperators)
-    monkeypatch.setattr(attempt, "_MOST_EXTRA_SECONDS", 0)
+    monkeypatch.setattr(session, "DecoderPool", OnlyOperators)
+    monkeypatch.setattr(loop, "_MOST_EXTRA_SECONDS", 0)
     return lambda folder: session.RepairSession(folder, prior_only=True, jobs=2)
 
 

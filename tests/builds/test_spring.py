@@ -4,8 +4,8 @@ from threading import Event
 
 import pytest
 
-from mutemapr.repair import attempt
-from mutemapr.repair.judge import Kind
+from mutemapr.repair import loop
+from mutemapr.repair.judge.verdict import Kind
 from mutemapr.repair.request import Request
 from mutemapr.repair.session import RepairSession
 from tests.repair.projects import replacing
@@ -60,7 +60,7 @@ def test_candidates_share_a_context_until_one_changes_its_state(case, folder, se
     ]
     candidates = [replacing(billing, FAULT, f"{note} {code}") for code, _ in steps]
     candidates.append(replacing(billing, "hourlyRate / 60", "0"))
-    verdicts = case.judge.verdicts(session.pool.spare, candidates, case.search.first.failures)
+    verdicts = case.judge.verdicts(session.pool.spare, candidates)
     assert [each.kind for each in verdicts] == [*(kind for _, kind in steps), Kind.BREAKS]
     beans = log.read_text().split()
     assert [beans.index(each) for each in beans] == [0, 0, 0, 3, 3, 5]
@@ -70,7 +70,7 @@ def test_it_is_repaired_and_the_builds_folders_get_no_candidate(case, folder, se
     def built():
         return {file: file.stat().st_mtime_ns for file in folder.glob("*/target/**/*")}
 
-    monkeypatch.setattr(attempt, "_MOST_EXTRA_SECONDS", 0)
+    monkeypatch.setattr(loop, "_MOST_EXTRA_SECONDS", 0)
     session.pool.rest()
     before = built()
     result = session.repair(Request(top=1))

@@ -11,7 +11,7 @@ from mutemapr.jvm.command import classpath_arguments
 from mutemapr.jvm.jdk import Jdk, find_jdk
 from mutemapr.jvm.scratch_copy import ScratchCopy
 from mutemapr.project.tool import ToolRunner
-from mutemapr.repair.report import relative
+from mutemapr.repair.workspace.paths import relative
 
 
 @pytest.mark.parametrize(("wrapper", "script"), [("mvnw", "mvnw.cmd"), ("gradlew", "gradlew.bat")])

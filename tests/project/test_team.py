@@ -3,7 +3,7 @@ import pytest
 from mutemapr.errors import UserError
 from mutemapr.project.description import ProjectOptions
 from mutemapr.project.loading import load_project
-from mutemapr.repair.program import Program
+from mutemapr.repair.workspace.program import Program
 from tests.repair.projects import write
 
 SETTINGS = """

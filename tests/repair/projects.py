@@ -2,17 +2,17 @@
 
 import os
 import tempfile
+from concurrent.futures import Future
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from textwrap import dedent
 
 from mutemapr.java.syntax.source import Splice
 from mutemapr.project.description import ProjectOptions
 from mutemapr.project.loading import load_project
-from mutemapr.repair.candidate import Candidate
-from mutemapr.suggest.suggester import Suggester
-from mutemapr.templates.template import Edit
+from mutemapr.repair.decoding.pool import DecoderPool
+from mutemapr.repair.patch import Change, Patch, PlacedEdit
+from mutemapr.repair.workspace.program import Program
 
 MAIN = "src/main/java"
 _TEST_IMPORTS = "import static org.junit.Assert.*; import org.junit.*; "
@@ -25,12 +25,18 @@ _POM = """<project>
 </project>"""
 
 
-class OnlyOperators(Suggester):
+class OnlyOperators(DecoderPool):
     """Few enough edits for a search to try them all, whatever their order."""
 
-    def edits(self, snapshot, statement, **more):
-        likeliest = islice(super().edits(snapshot, statement, **more), 300)
-        return (each for each in likeliest if each[1].template == "MO1")
+    def decode(self, statement, hints, offset, size):
+        def narrow(likeliest):
+            if not likeliest.cancelled() and not likeliest.exception():
+                operators = [each for each in likeliest.result() if each.edit.template == "MO1"]
+                chunk.set_result(operators[offset : offset + size])
+
+        chunk = Future()
+        super().decode(statement, hints, 0, 300).add_done_callback(narrow)
+        return chunk
 
 
 @cache
@@ -60,8 +66,13 @@ def write(folder, **classes):
     return folder.resolve()
 
 
-def replacing(file, old, new, base=None, template="MSL"):
-    """The candidate that replaces the first `old`, in the file as `base` leaves it."""
-    base = base or Candidate()
-    start = base.data_of(file).index(old.encode())
-    return base.then(file, Edit(template, new, 1, (Splice(start, start + len(old.encode()), new),)), 1.0)
+def replacing(file, old, new, base=None):
+    """The patch that replaces the first `old`, in the file as `base` leaves it."""
+    base = base or Patch()
+    start = file.patched(base).index(old.encode())
+    splices, edits = (Splice(start, start + len(old.encode()), new),), (PlacedEdit(file.path, 1, "MSL", new),)
+    return base.then(Change(file.path, splices, edits, 1.0), file.data)
+
+
+def program_of(folder, unsaved=None):
+    return Program(load_project(folder, ProjectOptions(classpath="")), unsaved or {}, None)

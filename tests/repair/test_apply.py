@@ -8,8 +8,8 @@ import pytest
 
 from mutemapr.errors import UserError
 from mutemapr.java.syntax.source import Splice
-from mutemapr.repair.apply import apply, recover
-from mutemapr.repair.result import FileChange
+from mutemapr.repair.report.apply import apply, recover
+from mutemapr.repair.report.result import FileChange
 
 BEFORE = "a < b // größer\r\n"
 

@@ -14,8 +14,8 @@ from platformdirs import user_cache_path
 from mutemapr.confinement.sandbox import Protection, protection
 from mutemapr.jvm.scratch_copy import remove
 from mutemapr.repair import session
-from mutemapr.repair.confirm import Confirmer
-from mutemapr.repair.judge import Kind
+from mutemapr.repair.confirm.confirmer import Confirmer
+from mutemapr.repair.judge.verdict import Kind
 from mutemapr.repair.request import Request
 from tests.repair.projects import MAIN, options, replacing, write
 from tests.tools import jdk, missing
@@ -167,8 +167,8 @@ class World:
                         return [
                             Confirmer(case.suite, case.judge, True).confirm(c, worker) for c in candidates
                         ]
-                    verdicts = case.judge.verdicts(worker, candidates, case.search.first.failures)
-                    found = {id(each.candidate): each.kind for each in verdicts}
+                    verdicts = case.judge.verdicts(worker, candidates)
+                    found = {id(each.patch): each.kind for each in verdicts}
                     by_deed = {deed: found[id(each)] for deed, each in zip(deeds, candidates, strict=True)}
                     assert [deed for deed in deeds if by_deed[deed] == Kind.UNCOMPILABLE] == []
                     return by_deed
@@ -189,7 +189,7 @@ def test_nothing_outside_changes_and_ordinary_writes_work(world, mode, java):
     before = world.digest()
     with world.court(mode, java and jdk(java), allows_external=True) as kinds:
         kinds(deeds)
-        assert kinds(THROUGH_THE_COPY) == dict.fromkeys(THROUGH_THE_COPY, Kind.PASSES)
+        assert kinds(THROUGH_THE_COPY) == dict.fromkeys(THROUGH_THE_COPY, Kind.PLAUSIBLE)
         kinds(["Runtime.getRuntime().addShutdownHook(new Thread(file.toFile()::delete));"], confirm=True)
         assert kinds(["file.toFile().delete();"], confirm=True) == [None]
     assert world.digest() == before

@@ -1,11 +1,13 @@
-"""Candidates written by hand, compiled together and tested in one warm JVM."""
+"""Patches written by hand, compiled together and tested in one warm JVM."""
 
 from threading import Event
 
 import pytest
 
-from mutemapr.repair.confirm import Confirmer
-from mutemapr.repair.judge import Kind, Verdict
+from mutemapr.java.syntax.source import Splice
+from mutemapr.repair.confirm.confirmer import Confirmer
+from mutemapr.repair.judge.verdict import Kind, Verdict
+from mutemapr.repair.patch import Change, Patch
 from mutemapr.repair.request import Request
 from mutemapr.repair.session import RepairSession
 from tests.repair.projects import MAIN, options, replacing, write
@@ -59,26 +61,30 @@ FIX = "return noise + start + ticks * Dial.step();"
 
 class Court:
     def __init__(self, folder, session):
-        case = session.prepare(Request(), lambda message: None, Event())
-        self._suite, self._search, self._judge = case.suite, case.search, case.judge
+        findings = session.prepare(Request(), lambda message: None, Event())
+        self._suite, self.judge = findings.suite, findings.judge
         self.folder, self._worker = folder, session.pool.spare
-        self.meter = case.suite.baseline.build.program.files[folder / MAIN / "Meter.java"]
+        self.meter = findings.suite.baseline.build.program.files[folder / MAIN / "Meter.java"]
 
     def instead(self, code):
         return replacing(self.meter, FAULT, code)
 
-    def kinds(self, *candidates):
-        verdicts = self._judge.verdicts(self._worker, candidates, self._search.first.failures)
-        found = {id(verdict.candidate): verdict.kind for verdict in verdicts}
-        return [found[id(each)] for each in candidates]
+    def given(self, **texts):
+        after = {self.folder / MAIN / f"{name}.java": text.encode() for name, text in texts.items()}
+        return Patch.between({path: path.read_bytes() for path in after if path.exists()}, after)
+
+    def verdicts(self, *patches):
+        found = {each.patch: each for each in self.judge.verdicts(self._worker, patches)}
+        return [found[each] for each in patches]
+
+    def kinds(self, *patches):
+        return [each.kind for each in self.verdicts(*patches)]
 
     def trimmed(self, fix):
-        return self._judge.trimmed(
-            self._worker, Verdict(fix, Kind.PASSES), self._search.first.failures
-        ).candidate
+        return self.judge.trimmed(self._worker, Verdict(fix, Kind.PLAUSIBLE)).patch
 
-    def confirm(self, candidate):
-        return Confirmer(self._suite, self._judge, False).confirm(candidate, self._worker)
+    def confirm(self, patch):
+        return Confirmer(self._suite, self.judge, False).confirm(patch, self._worker)
 
 
 @pytest.fixture(scope="module")
@@ -100,17 +106,43 @@ def test_each_candidate_of_a_batch_gets_its_own_verdict(court):
         "return ticks == 2 ? 7 : 9;": Kind.BREAKS,
         "if (ticks > 0) return 1;": Kind.UNCOMPILABLE,
         "return start % 100 + ticks;": Kind.BREAKS,
-        FIX: Kind.PASSES,
-        "return Optional.of(ticks).map(n -> n + start).get();": Kind.PASSES,
-        "return new Object() { int sum() { return start + ticks; } }.sum();": Kind.PASSES,
+        FIX: Kind.PLAUSIBLE,
+        "return Optional.of(ticks).map(n -> n + start).get();": Kind.PLAUSIBLE,
+        "return new Object() { int sum() { return start + ticks; } }.sum();": Kind.PLAUSIBLE,
     }
     assert court.kinds(*map(court.instead, expected)) == list(expected.values())
+
+
+def test_a_verdict_has_its_reasons(court):
+    codes = "return missing;", "return ticks == 2 ? 7 : 9;", "return 0;"
+    uncompilable, breaking, failing = court.verdicts(*map(court.instead, codes))
+    assert "variable missing" in uncompilable.compile_errors[0]
+    assert breaking.broken in {each.name for each in breaking.outcomes.values() if each.failure} != set()
+    assert [each.message for each in failing.outcomes.values()] == ["expected:<7> but was:<0>"]
+    assert len(court.judge.not_run(failing)) == 4
+
+
+def test_a_patch_of_any_shape_is_judged_and_confirmed(court):
+    meter = court.meter
+    fixed = meter.text.replace(FAULT, FIX)
+    patches = [
+        Patch((Change(meter.path, (Splice(0, len(meter.data), fixed),)),), "given"),
+        court.given(Meter=fixed),
+        court.given(
+            Meter=meter.text.replace("start - ticks", "start + Sign.of() * ticks"),
+            Sign="class Sign { static int of() { return 1; } }",
+        ),
+        court.given(Meter=fixed, Dial="class Dial { static byte step() { return 1; } }"),
+    ]
+    assert court.kinds(*patches) == [Kind.PLAUSIBLE] * 4
+    assert [(each.holds, each.tests_passed) for each in map(court.confirm, patches)] == [(True, 5)] * 4
+    assert court.kinds(court.given(Dial="class Dial {}")) == [Kind.UNCOMPILABLE]  # Meter calls it
 
 
 def test_constructors_and_constants_can_be_edited(court):
     constant = replacing(court.meter, "STEP = 1", "STEP = -1")
     constructors = [replacing(court.meter, "this.start = start;", code) for code in ("this.start = 0;", "")]
-    assert court.kinds(*constructors, constant) == [Kind.FAILS_DIFFERENTLY, Kind.UNCOMPILABLE, Kind.PASSES]
+    assert court.kinds(*constructors, constant) == [Kind.FAILS_DIFFERENTLY, Kind.UNCOMPILABLE, Kind.PLAUSIBLE]
     assert not court.confirm(constant).still_failing  # Dial holds a copy of the constant
 
 
@@ -142,13 +174,14 @@ HARMS = {
 def test_a_harmful_candidate_costs_one_verdict(court, harm):
     harmful, next_one = court.kinds(court.instead(f"{HARMS[harm]} return -1;"), court.instead(FIX))
     assert Kind.UNCOMPILABLE < harmful < Kind.PASSES_SOME
-    assert next_one == Kind.PASSES
+    assert next_one == Kind.PLAUSIBLE
     assert (court.folder / "data/offsets.txt").read_text() == ""
 
 
 def test_confirmation_refuses_what_breaks_a_test_or_does_not_compile(court):
-    assert court.confirm(court.instead("return ticks == 2 ? 7 : 9;")) is None
-    assert court.confirm(court.instead("return missing;")) is None
+    broken = court.confirm(court.instead("return ticks == 2 ? 7 : 9;")).broken
+    assert broken == ("InOrderTest#second", "MeterTest#standsStill")
+    assert "variable missing" in court.confirm(court.instead("return missing;")).compile_errors[0]
     assert court.confirm(court.instead("return start;")).still_failing == ("MeterTest#advances",)
 
 
@@ -159,4 +192,4 @@ def test_a_thread_that_is_left_running_does_not_hold_up_the_confirmation(court):
 
 def test_a_fix_loses_the_edits_that_it_does_not_need(court):
     needless = replacing(court.meter, "this.start = start;", "this.start = start + 0;")
-    assert court.trimmed(replacing(court.meter, FAULT, FIX, needless)).key == court.instead(FIX).key
+    assert court.trimmed(replacing(court.meter, FAULT, FIX, needless)) == court.instead(FIX)

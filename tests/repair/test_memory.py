@@ -9,12 +9,12 @@ from mutemapr import storage
 from mutemapr.errors import UserError
 from mutemapr.jvm.process import heap_option
 from mutemapr.project.description import Launch, Module, Project, SourceSet
-from mutemapr.repair.memory import plan
+from mutemapr.repair.execution.memory import plan
 
 
 def project(folder, *arguments):
     launch = replace(Launch(folder), jvm_arguments=arguments)
-    return Project(folder, "uninstrumented", (Module("m", folder, SourceSet(), SourceSet(), launch),))
+    return Project(folder, "plain", (Module("m", folder, SourceSet(), SourceSet(), launch),))
 
 
 def test_all_jvms_fit_the_budget_and_hold_the_builds_heap(tmp_path):

@@ -3,8 +3,10 @@ from pathlib import Path
 
 from mutemapr.java.syntax.source import Splice
 from mutemapr.project.description import NotRun, Project
-from mutemapr.repair.result import Failure, FileChange, PlacedEdit, Repair, Result, Stats, Suspect
-from mutemapr.repair.sarif import result_sarif
+from mutemapr.repair.diagnose.failure import Failure
+from mutemapr.repair.patch import PlacedEdit
+from mutemapr.repair.report.result import FileChange, Repair, Result, Stats, SuspiciousLine
+from mutemapr.repair.report.sarif import result_sarif
 
 ROOT = Path("/my shop").absolute()
 FILE = ROOT / "src/Ca#rt.java"
@@ -12,7 +14,7 @@ FAILURES = (Failure("CartTest#total[1](x)", "AssertionError", "", None, None),)
 
 
 def findings(status, **more):
-    result = Result(Project(ROOT, "uninstrumented", ()), status, Stats(), FAILURES, **more)
+    result = Result(Project(ROOT, "plain", ()), status, Stats(), FAILURES, **more)
     return result_sarif(result)["runs"][0]["results"]
 
 
@@ -23,7 +25,7 @@ def test_applying_its_replacements_gives_the_fix():
         start, end = (len("".join(pieces[:at]).encode()) for at in sorted(chance.choices(range(31), k=2)))
         change = FileChange(FILE, "src/Ca#rt.java", "".join(pieces), (Splice(start, end, "new"),), "UTF-8")
         fix = Repair(
-            "Title", 1, True, 2, 0, (), (), (), (PlacedEdit(FILE, 1, "MO1", ""),), (change,), 2, "jvm"
+            "Title", 1, True, 2, 0, (), (), {}, (PlacedEdit(FILE, 1, "MO1", ""),), (change,), 2, "jvm"
         )
         (replacement,) = findings("repaired", fixes=(fix,))[0]["fixes"][0]["artifactChanges"][0][
             "replacements"
@@ -40,7 +42,7 @@ def test_applying_its_replacements_gives_the_fix():
 
 
 def test_without_a_fix_it_has_the_suspicious_lines_and_names_stay_text():
-    (finding,) = findings("not-repaired", suspicious=(Suspect(FILE, 7, 1.0),))
+    (finding,) = findings("not-repaired", suspicious=(SuspiciousLine(FILE, 7, 1.0, 0.1),))
     assert finding["message"]["text"].endswith(r"CartTest#total\[1\](x).")
     assert finding["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "src/Ca%23rt.java", "uriBaseId": "PROJECT"},
@@ -50,7 +52,7 @@ def test_without_a_fix_it_has_the_suspicious_lines_and_names_stay_text():
 
 def test_what_was_not_run_is_there_even_without_a_finding():
     result = Result(
-        Project(ROOT, "uninstrumented", ()), "already-passing", Stats(), not_run=(NotRun("AIT[1]", "late"),)
+        Project(ROOT, "plain", ()), "already-passing", Stats(), not_run=(NotRun("AIT[1]", "late"),)
     )
     (run,) = result_sarif(result)["runs"]
     (notification,) = run["invocations"][0]["toolExecutionNotifications"]

@@ -1,10 +1,19 @@
 """One project with a bug for each means of the search, which `--test` picks out."""
 
+import json
+from collections import defaultdict
+from dataclasses import asdict
+
 import pytest
 
 from mutemapr.errors import UserError
-from mutemapr.repair import attempt, session
+from mutemapr.jvm.process import StoppedError
+from mutemapr.repair import loop, session
+from mutemapr.repair.confirm.confirmer import Confirmer
+from mutemapr.repair.rank.ranker import Features
 from mutemapr.repair.request import Request
+from mutemapr.repair.search.clock import Clock
+from mutemapr.repair.weights import WEIGHTS
 from tests.repair.projects import MAIN, OnlyOperators, options, write
 
 CLASSES = {
@@ -113,8 +122,8 @@ def folder(tmp_path_factory, marker):
 @pytest.fixture(scope="module")
 def repair(folder):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(session, "Suggester", OnlyOperators)
-        patch.setattr(attempt, "_MOST_EXTRA_SECONDS", 0)
+        patch.setattr(session, "DecoderPool", OnlyOperators)
+        patch.setattr(loop, "_MOST_EXTRA_SECONDS", 0)
         with session.RepairSession(folder, options(), prior_only=True, jobs=1) as running:
             yield lambda *tests, **more: running.repair(Request(tests, **{"top": 1} | more))
 
@@ -161,7 +170,7 @@ def test_the_line_that_throws_is_covered_and_breaks_the_tie(repair):
     result = repair("RowsTest")
     lines = [each.line for each in result.suspicious]
     assert (lines[0], sorted(lines)) == (5, [3, 4, 5])
-    assert {each.score for each in result.suspicious} == {1.0}
+    assert {each.ochiai for each in result.suspicious} == {1.0}
     assert "count - 1" in result.fixes[0].changes[0].after
 
 
@@ -187,3 +196,32 @@ def test_unsaved_text_stands_in_for_the_file(repair, folder):
 def test_a_place_that_cannot_be_edited_is_refused(repair, folder, file, line, message):
     with pytest.raises(UserError, match=message):
         repair(at=((folder / file, line),))
+
+
+def test_the_trace_has_every_step(repair, tmp_path):
+    result = repair("ApartTest", trace=tmp_path / "trace")
+    events = defaultdict(list)
+    for event in map(json.loads, (tmp_path / "trace").read_text().splitlines()):
+        events[event["event"]].append(event)
+    assert len(events["verdict"]) == result.stats.candidates
+    assert events["start"][0]["weights"] == asdict(WEIGHTS)
+    searched = [(each["file"], each["line"]) for each in events["suspects"][0]["suspects"]]
+    assert searched == [(str(each.path), each.line) for each in result.suspicious]
+    best = min(events["ranking"], key=lambda each: Features(**each["features"]).cost)["patch"]
+    assert best["title"] == result.fixes[0].title
+    assert [each["verified"] for each in events["confirmation"] if each["patch"] == best] == [True]
+    assert events["result"][0]["status"] == "repaired"
+
+
+def test_a_confirmation_that_outlasts_the_timeout_is_given_up_and_named(repair, monkeypatch):
+    def endless(confirmer, patch, worker):
+        clocks[0].timeout = -60
+        worker.conditions.stop.wait()
+        raise StoppedError
+
+    clocks = []
+    monkeypatch.setattr(session, "Clock", lambda *given: clocks.append(Clock(*given)) or clocks[0])
+    monkeypatch.setattr(Confirmer, "confirm", endless)
+    result = repair("RowsTest", timeout=600)
+    assert (result.status, result.stats.stopped, result.fixes) == ("not-repaired", "timeout", ())
+    assert "before it was confirmed" in result.notes[0]

@@ -3,7 +3,9 @@
 import pytest
 
 from mutemapr.jvm.process import Worker
-from mutemapr.repair import attempt, selection, session, suite
+from mutemapr.repair import loop, session
+from mutemapr.repair.baseline import suite
+from mutemapr.repair.confirm import selection
 from mutemapr.repair.request import Request
 from tests.repair.projects import MAIN, OnlyOperators, options, write
 
@@ -51,8 +53,8 @@ def project(tmp_path, monkeypatch):
     monkeypatch.setattr(suite, "_MILLIS_FOR_NEIGHBOURS", 0)
     monkeypatch.setattr(suite, "_MILLIS_OF_SHORT_SUITE", -1)
     monkeypatch.setattr(selection, "_MILLIS_OF_QUICK_TESTS", 0)
-    monkeypatch.setattr(attempt, "_MOST_EXTRA_SECONDS", 0)
-    monkeypatch.setattr(session, "Suggester", OnlyOperators)
+    monkeypatch.setattr(loop, "_MOST_EXTRA_SECONDS", 0)
+    monkeypatch.setattr(session, "DecoderPool", OnlyOperators)
     started = []
 
     def receive(*given, real=Worker.receive, **more):

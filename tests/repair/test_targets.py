@@ -2,7 +2,7 @@ import pytest
 
 from mutemapr.errors import UserError
 from mutemapr.jvm.outcome import Outcome
-from mutemapr.repair.targets import targeted
+from mutemapr.repair.baseline.targets import targeted
 
 NAMES = ["shop.CartTest#total", "shop.CartTest#tax[2]", "shop.CartTest$Empty#total", "bank.LoanTest#rate"]
 OUTCOMES = [Outcome.read("m", {"entry": n.partition("#")[0], "id": n, "name": n}) for n in NAMES]

@@ -6,8 +6,10 @@ from threading import Event
 import pytest
 
 from mutemapr.errors import UserError
-from mutemapr.repair import attempt, selection, session, suite
-from mutemapr.repair.confirm import Confirmer
+from mutemapr.repair import loop, session
+from mutemapr.repair.baseline import suite
+from mutemapr.repair.confirm import selection
+from mutemapr.repair.confirm.confirmer import Confirmer
 from mutemapr.repair.request import Request
 from tests.repair.projects import MAIN, OnlyOperators, options, replacing, write
 
@@ -36,8 +38,8 @@ def classes(**bodies):
 
 @pytest.fixture
 def opened(tmp_path, monkeypatch):
-    monkeypatch.setattr(session, "Suggester", OnlyOperators)
-    monkeypatch.setattr(attempt, "_MOST_EXTRA_SECONDS", 0)
+    monkeypatch.setattr(session, "DecoderPool", OnlyOperators)
+    monkeypatch.setattr(loop, "_MOST_EXTRA_SECONDS", 0)
     monkeypatch.setattr(selection, "_MILLIS_OF_QUICK_TESTS", 0)  # else every class confirms
 
     @contextmanager
@@ -119,7 +121,7 @@ def test_a_class_that_cannot_be_affected_is_named_as_not_run(repair):
 def test_lines_may_end_at_a_carriage_return(repair):
     cart = CART.replace("total) {", "total) { // gross").replace("\n", "\r")
     result = repair(Cart=cart, **classes(CartTest=CART_TEST))
-    assert [each.line for each in result.suspicious if each.score == 1][:1] == [7]
+    assert [each.line for each in result.suspicious if each.ochiai == 1][:1] == [7]
     assert result.fixes[0].changes[0].after == cart.lstrip().replace("total >", "total >=")
 
 
@@ -130,7 +132,7 @@ def test_a_class_that_no_engine_runs_is_named(opened):
     assert result.not_run == (("NewTest", "no engine on the tests' class path runs it"),)
 
 
-def test_a_skipped_test_is_not_a_mended_one(repair):
+def test_a_skipped_test_is_not_a_fixed_one(repair):
     assert repair(**classes(ATest="Assume.assumeFalse(Cart.free(100)); fail();")).status == "not-repaired"
 
 
@@ -139,7 +141,7 @@ def test_a_copy_of_a_constant_counts(opened, tmp_path):
         case = running.prepare(Request(), lambda message: None, Event())
         cart = case.suite.baseline.build.program.files[tmp_path.resolve() / "shop" / MAIN / "Cart.java"]
         confirmer = Confirmer(case.suite, case.judge, False)
-        assert confirmer.confirm(replacing(cart, "= 100", "= 99"), running.pool.spare) is None
+        assert confirmer.confirm(replacing(cart, "= 100", "= 99"), running.pool.spare).broken == ("ATest#it",)
 
 
 def test_a_test_that_fails_only_in_company_is_repaired_at_its_set_up(repair):

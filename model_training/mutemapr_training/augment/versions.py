@@ -16,7 +16,7 @@ from mutemapr_training.corpus.dataset import Fault, Sample, snapshot_of
 from mutemapr_training.corpus.fixes import MAX_FAULTS
 from mutemapr_training.corpus.order import in_repair_order
 
-LAST_RESORTS = ("RBS1", "MS1")  # templates 13 and 14, which fit nearly anywhere
+LAST_RESORTS = tuple(each.name for each in TEMPLATES if each.fits_anywhere)
 MAX_PLACES = 24  # of a long member, chosen at random
 
 
@@ -45,7 +45,9 @@ class Poller:
         places = sorted(
             self._rng.sample(free, min(len(free), MAX_PLACES)), key=lambda place: place.start_byte
         )
-        for turn, template in enumerate([*self._turns, *self._rng.sample(LAST_RESORTS, 2)], start=1):
+        for turn, template in enumerate(
+            [*self._turns, *self._rng.sample(LAST_RESORTS, len(LAST_RESORTS))], start=1
+        ):
             for place in places:
                 mutation = mutate(snapshot, place, template, self._rng)
                 if mutation and all(_leaves_alone(mutation, fault) for fault in faults):

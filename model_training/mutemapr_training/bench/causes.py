@@ -10,6 +10,7 @@ from mutemapr.jvm.signatures import library_sources
 from mutemapr.templates.recognition import recognise_fix
 from mutemapr_training.bench.bug import Bug
 from mutemapr_training.bench.comparison import text_before, texts_after
+from mutemapr_training.bench.traces import Story
 from mutemapr_training.corpus.changes import changes_between
 from mutemapr_training.corpus.fixes import fault_of
 from mutemapr_training.corpus.text import bare
@@ -21,19 +22,25 @@ class Cause(StrEnum):
     NOT_EXPRESSIBLE = "fix not expressible"
     NOT_LOCATED = "fault not located"
     NOT_REACHED = "not reached in time"
+    REJECTED = "right fix rejected"
     WRONG_FIRST = "wrong fix ranked first"
 
 
-def cause_of(bug: Bug, outcome: str, fault_rank: int | None, correct_rank: int | None) -> Cause | None:
+def cause_of(
+    bug: Bug, outcome: str, correct_rank: int | None, is_located: bool, story: Story
+) -> Cause | None:
     """The earliest stage at which the repair could not have succeeded."""
     if correct_rank:
         return Cause.WRONG_FIRST if correct_rank > 1 else None
     if outcome in ("error", "already-passing"):
         return Cause.NOT_BUILT if outcome == "error" else Cause.NOT_FAILING
     right = (file.read_bytes() for file in (bug.reference, *bug.equivalents))
-    if not any(_is_expressible(bug, diff) for diff in right):
+    if story.was_tested:
+        if not story.has_held:
+            return Cause.REJECTED
+    elif not any(_is_expressible(bug, diff) for diff in right):
         return Cause.NOT_EXPRESSIBLE
-    if fault_rank is None:
+    elif not is_located:
         return Cause.NOT_LOCATED
     return Cause.WRONG_FIRST if outcome == "plausible" else Cause.NOT_REACHED
 

@@ -25,7 +25,7 @@ def bench(
 ) -> None:
     """Run `mutemapr repair` on known bugs, and compare its fixes with the real ones."""
     from mutemapr_training.bench.bug import find_bugs
-    from mutemapr_training.bench.running import run_once
+    from mutemapr_training.bench.running import run_once, trace_of
     from mutemapr_training.bench.table import plot_progress, row_of, summary, write_rows
 
     bugs = find_bugs(folder, only or ())
@@ -43,7 +43,7 @@ def bench(
         # Here, not in a thread, which would outlive Ctrl-C and store the interrupted run as an error.
         runs = pool.map(run_bug, bugs) if scheduler else map(run_bug, bugs)
         for bug, run in zip(bugs, runs, strict=True):
-            rows.append(row := row_of(bug, run))
+            rows.append(row := row_of(bug, run, trace_of(bug, out)))
             write_rows(rows, out / "results.csv")
             typer.echo(f"{len(rows)}/{len(bugs)} {row.bug}: {row.outcome} in {row.total_seconds} s", err=True)
     plot_progress(rows, out / "results.png")

@@ -38,15 +38,21 @@ def text_before(bug: Bug, name: str) -> str:
 
 
 def change_of(bug: Bug, diff: bytes) -> Change:
-    after = {name: _texts(_tokens(text)) for name, text in texts_after(bug, diff).items()}
-    return {name: texts for name, texts in after.items() if texts != _texts(_tokens(text_before(bug, name)))}
+    after = {name: tokens_of(text.encode()) for name, text in texts_after(bug, diff).items()}
+    return {
+        name: texts for name, texts in after.items() if texts != tokens_of(text_before(bug, name).encode())
+    }
+
+
+def tokens_of(code: bytes) -> list[bytes | None]:
+    return _texts(_tokens(code))
 
 
 def faulty_lines(bug: Bug, fix: Change) -> set[tuple[str, int]]:
     """The lines of changed tokens, or of an insertion's neighbours, and their statements' first lines."""
     lines = set()
     for name, after in fix.items():
-        before = _tokens(text_before(bug, name))
+        before = _tokens(text_before(bug, name).encode())
         for start, end in _changed_spans(_texts(before), after):
             touched = before[start:end] or before[max(start - 1, 0) : start + 1]
             lines |= {
@@ -83,8 +89,8 @@ def _read(file: Path, encoding: str) -> str:
     return read_source(file, encoding) if file.is_file() else ""
 
 
-def _tokens(text: str) -> list[Node]:
-    tokens, pending = [], parse(text.encode()).root_node.children[::-1]
+def _tokens(code: bytes) -> list[Node]:
+    tokens, pending = [], parse(code).root_node.children[::-1]
     while pending:
         node = pending.pop()
         if node.type not in _IGNORED:

@@ -16,7 +16,7 @@ from mutemapr.errors import UserError
 from mutemapr_training.bench.bug import Bug
 
 SCHEMA = 1
-# For the build, the first test run and the confirmation, which the search's budget leaves out.
+# For the build and the first test runs, which the timeout leaves out.
 _GRACE_SECONDS = 900
 
 
@@ -34,11 +34,15 @@ def run_once(bug: Bug, timeout: int, options: Sequence[str], results: Path) -> R
     file = results / f"{bug.name}.json"
     if file.exists():
         return _stored(file, options)
-    run = _run(bug, options, timeout + _GRACE_SECONDS)
+    run = _run(bug, options, timeout + _GRACE_SECONDS, trace_of(bug, results).absolute())
     draft = file.with_suffix(".draft")
     draft.write_text(json.dumps({"schema": SCHEMA, **asdict(run)}, indent=1))
     draft.replace(file)
     return run
+
+
+def trace_of(bug: Bug, results: Path) -> Path:
+    return results / f"{bug.name}.trace.jsonl"
 
 
 def _stored(file: Path, options: list[str]) -> Run:
@@ -54,11 +58,11 @@ def _stored(file: Path, options: list[str]) -> Run:
     return run
 
 
-def _run(bug: Bug, options: list[str], limit: int) -> Run:
+def _run(bug: Bug, options: list[str], limit: int, trace: Path) -> Run:
     with tempfile.TemporaryDirectory(prefix="mutemapr-bench-") as scratch:
         project = shutil.copytree(bug.project, Path(scratch, "project"), symlinks=True)
         start, cpu_start = time.monotonic(), _cpu_seconds()
-        report = _report(bug, project, options, limit)
+        report = _report(bug, project, [*options, "--trace", str(trace)], limit)
         return Run(options, round(time.monotonic() - start, 1), round(_cpu_seconds() - cpu_start, 1), report)
 
 

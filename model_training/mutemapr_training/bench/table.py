@@ -11,6 +11,7 @@ from mutemapr_training.bench.bug import Bug
 from mutemapr_training.bench.causes import Cause, cause_of
 from mutemapr_training.bench.comparison import change_of, faulty_lines
 from mutemapr_training.bench.running import Run
+from mutemapr_training.bench.traces import Story, story_of
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Row:
     reason: str
 
 
-def row_of(bug: Bug, run: Run) -> Row:
+def row_of(bug: Bug, run: Run, trace: Path) -> Row:
     report, stats = run.report, run.report.get("stats", {})
     reference = change_of(bug, bug.reference.read_bytes())
     right = [
@@ -49,10 +50,16 @@ def row_of(bug: Bug, run: Run) -> Row:
         outcome = "equivalent" if correct_rank else "plausible"
     else:
         outcome = report["status"]
+    story = (
+        story_of(bug, trace, [each for each, _ in right])
+        if correct_rank is None and trace.exists()
+        else Story()
+    )
+    is_located = fault_rank is not None or not faulty.isdisjoint(story.searched)
     return Row(
         bug=bug.name,
         outcome=outcome,
-        cause=cause_of(bug, outcome, fault_rank, correct_rank),
+        cause=cause_of(bug, outcome, correct_rank, is_located, story),
         fault_rank=fault_rank,
         correct_rank=correct_rank,
         edits=len(fixes[(correct_rank or 1) - 1]["edits"]) if fixes else None,

@@ -14,14 +14,13 @@ from tree_sitter import Node
 from mutemapr.errors import UserError
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import parse, statements
-from mutemapr.java.syntax.source import read_source, spliced
+from mutemapr.java.syntax.source import clashes, read_source, spliced
 from mutemapr.java.types.index import Index, SourceFolders
 from mutemapr.java.types.kinds import UNKNOWN
 from mutemapr.jvm.jdk import find_jdk
 from mutemapr.jvm.signatures import library_sources
 from mutemapr.project.description import SourceSet
 from mutemapr.project.loading import load_project
-from mutemapr.suggest.fix import clashes
 from mutemapr.suggest.ranking import Ranker
 from mutemapr.templates.place import Place
 from mutemapr_training.evaluate.javac import Javac, other_bodies_emptied

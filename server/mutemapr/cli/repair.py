@@ -18,7 +18,7 @@ from typer.core import TyperCommand
 from mutemapr.errors import UserError
 
 if TYPE_CHECKING:
-    from mutemapr.repair.result import Result
+    from mutemapr.repair.report.result import Result
 
 
 class Verify(StrEnum):
@@ -36,7 +36,7 @@ class AnswersInJson(TyperCommand):
             return super().parse_args(ctx, args)
         except Exception as error:
             if wants_json and hasattr(error, "format_message"):
-                from mutemapr.repair.report import error_json
+                from mutemapr.repair.report.formats import error_json
 
                 typer.echo(json.dumps(error_json(error.format_message()), indent=2))
             raise
@@ -53,7 +53,8 @@ def repair(
         str | None, Option(metavar="REF", help="Try lines changed since then earlier.", show_default="HEAD")
     ] = None,
     timeout: Annotated[
-        float | None, Option(min=0, metavar="SECONDS", help="The search's budget.", show_default="120")
+        float | None,
+        Option(min=0, metavar="SECONDS", help="For finding and confirming fixes.", show_default="120"),
     ] = None,
     allow_external: Annotated[
         bool, Option("--allow-external", help="Let candidates open sockets and start processes.")
@@ -69,6 +70,7 @@ def repair(
         Path | None, Option(metavar="FILE", help="Write the best verified fix as a patch.")
     ] = None,
     sarif: Annotated[Path | None, Option(metavar="FILE", help="Write the result as SARIF.")] = None,
+    trace: Annotated[Path | None, Option(metavar="FILE", help="Write every step, as JSON lines.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     jobs: Annotated[int | None, Option(min=1, max=256, help="Test JVMs.", show_default="one a core")] = None,
     memory: Annotated[
@@ -97,15 +99,15 @@ def repair(
     """Repair a project until its tests pass."""
     from mutemapr.cli.repair_display import Display
     from mutemapr.project.description import ProjectOptions
-    from mutemapr.repair.report import error_json, result_json
+    from mutemapr.repair.report.formats import error_json, result_json
+    from mutemapr.repair.report.sarif import error_sarif, result_sarif
     from mutemapr.repair.request import Request
-    from mutemapr.repair.sarif import error_sarif, result_sarif
     from mutemapr.repair.session import RepairSession
 
     options = ProjectOptions(classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home)
     display = Display(shows_fixes=not as_json)
     try:
-        for flag, file in (("--patch", patch), ("--sarif", sarif)):
+        for flag, file in (("--patch", patch), ("--sarif", sarif), ("--trace", trace)):
             if file and (file.is_dir() or not file.absolute().parent.is_dir()):
                 raise UserError(f"{flag} needs a file in a folder that exists, which {file} is not.")
         places = tuple(_place(each, project) for each in at or ())
@@ -119,6 +121,7 @@ def repair(
             seed,
             since=since,
             allows_external=allow_external,
+            trace=trace,
         )
         with (
             _interruptible() as cancel,
@@ -156,8 +159,8 @@ def _place(text: str, project: Path) -> tuple[Path, int]:
 
 def _deliver(result: Result, patch: Path | None, should_apply: bool) -> bool:
     """Whether the sources were changed."""
-    from mutemapr.repair.apply import apply
-    from mutemapr.repair.report import patch_of
+    from mutemapr.repair.report.apply import apply
+    from mutemapr.repair.report.formats import patch_of
 
     if result.status != "repaired":
         return False

@@ -14,8 +14,10 @@ from rich.text import Text
 
 from mutemapr.cli.program import printable
 from mutemapr.project.description import NotRun
-from mutemapr.repair.report import diff_of, listed, relative
-from mutemapr.repair.result import Failure, Repair, Result
+from mutemapr.repair.diagnose.failure import Failure
+from mutemapr.repair.report.formats import diff_of, listed
+from mutemapr.repair.report.result import Repair, Result
+from mutemapr.repair.workspace.paths import relative
 
 _SHOWN_TESTS = 5
 _SHOWN_EXTERNAL = 50
@@ -81,9 +83,11 @@ class Display:
         elif result.status != "repaired":
             self._say("No fix makes all the tests pass.", "bold red")
             self._tests("Failing", result.failing_tests)
-            self._say("Most suspicious lines:" if result.suspicious else "")
+            self._say(
+                "Most suspicious lines, with their share of the suspicion:" if result.suspicious else ""
+            )
             for each in result.suspicious[:_SHOWN_SUSPECTS]:
-                self._say(f"  {each.score:.2f}  {relative(each.path, root)}:{each.line}")
+                self._say(f"  {each.belief:4.0%}  {relative(each.path, root)}:{each.line}")
         self._failures(result.failures)
         self._tests("Tests that open sockets or start processes", result.external_tests, _SHOWN_EXTERNAL)
         self._tests("Set aside as flaky", result.flaky_tests, limit=len(result.flaky_tests))
@@ -110,7 +114,7 @@ class Display:
         self._say(f"{heading}: {fix.title} ({fix.proof})", "bold")
         self._tests("Turns green", fix.turned_green)
         self._tests("Still failing", fix.still_failing)
-        for warning in fix.warnings:
+        for warning in fix.warnings.values():
             self._say(f"Careful: {warning}", "yellow")
         for line in diff_of(fix).split("\n"):
             self._say(

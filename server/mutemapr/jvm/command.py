@@ -16,6 +16,7 @@ FOR_CANDIDATES = (
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
     "-XX:-OmitStackTraceInFastThrow",
+    "-XX:-DontCompileHugeMethods",  # as those of a schema are
     # Many candidates recurse without end. These make a stack overflow cheaper.
     "-XX:StackReservedPages=0",
     "-XX:MaxJavaStackTraceDepth=128",

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,7 +58,8 @@ class CompiledClass:
 @dataclass(frozen=True)
 class Compilation:
     errors: tuple[str, ...]
-    rejected_parts: frozenset[int]
+    # Each with its first error.
+    rejected_parts: dict[int, str]
     # Only when both kinds of class are written.
     classes: tuple[CompiledClass, ...]
 
@@ -111,7 +113,9 @@ class Compiler:
             )
             for c in reply["classes"]
         )
-        return Compilation(errors, frozenset(reply["rejectedParts"]), classes)
+        return Compilation(
+            errors, {int(part): message for part, message in reply["rejectedParts"].items()}, classes
+        )
 
     def close(self) -> None:
         if self._jvm:
@@ -133,7 +137,10 @@ class Compiler:
 def _message(source: Source) -> Message:
     return {
         "path": source.path,
-        "pieces": [{"text": text.removeprefix("\ufeff"), "part": part} for text, part in source.pieces],
+        "pieces": [
+            {"text": "".join(each.text for each in run).removeprefix("\ufeff"), "part": part}
+            for part, run in groupby(source.pieces, lambda each: each.part)
+        ],
         "firstProbe": source.first_probe,
         "originalLines": source.original_lines,
     }

@@ -153,5 +153,9 @@ class Survey:
         )
 
 
+def top_level(class_name: str) -> str:
+    return class_name.partition("$")[0]
+
+
 def probes_of(encoded: str) -> Probes:
     return np.frombuffer(b64decode(encoded), dtype="<i4")

@@ -60,7 +60,7 @@ class Runner:
     def survey(
         self,
         groups: Sequence[Group],
-        layers: Sequence[Path] | None = None,
+        overlays: Sequence[Path] | None = None,
         probes: int = 0,
         watch: Callable[[Outcome], None] = lambda outcome: None,
         millis_for_optional: int = 0,
@@ -68,22 +68,22 @@ class Runner:
     ) -> Survey:
         """Runs every test, and tells all about each.
 
-        With `layers`, the project's classes are loaded afresh, from those folders first.
+        With `overlays`, the project's classes are loaded afresh, from those folders first.
         """
         survey, remaining = Survey(), list(groups)
         more = {"probes": probes, "isDetailed": True, "millisForOptional": millis_for_optional}
         with self._conditions.external.turn(self._has_network):
             while remaining and not (until_runaway and any(each.ran_away for each in survey.outcomes)):
                 trial = Trial(remaining, failure_limit=_ONLY_A_RUNAWAY * until_runaway)
-                self._follow(self._send([trial], layers, **more), remaining, survey, watch)
+                self._follow(self._send([trial], overlays, **more), remaining, survey, watch)
         return survey
 
-    def trials(self, trials: Sequence[Trial], layers: Sequence[Path]) -> Iterator[list[Outcome] | None]:
+    def trials(self, trials: Sequence[Trial], overlays: Sequence[Path]) -> Iterator[list[Outcome] | None]:
         """The outcomes of each trial; None for one that ended the JVM."""
         done = 0
         with self._conditions.external.turn(self._has_network):
             while done < len(trials):
-                jvm = self._send(trials[done:], layers)
+                jvm = self._send(trials[done:], overlays)
                 for trial in trials[done:]:
                     done += 1
                     millis = sum(group.millis * len(group.ids or range(100)) for group in trial.groups)
@@ -199,7 +199,7 @@ class Runner:
             else:
                 yield f"{FILE}{self._copy.original_of(path) or path}"
 
-    def _send(self, trials: Sequence[Trial], layers: Sequence[Path] | None, **more: object) -> Jvm:
+    def _send(self, trials: Sequence[Trial], overlays: Sequence[Path] | None, **more: object) -> Jvm:
         if self._stop.is_set():
             raise StoppedError
         launch = self._module.launch
@@ -214,7 +214,7 @@ class Runner:
             {"candidate": number, "failureLimit": limit, "groups": list(map(_message, groups))}
             for groups, number, limit in trials
         ]
-        folders = None if layers is None else [*layers, *self._folders]
+        folders = None if overlays is None else [*overlays, *self._folders]
         jvm = self._start()
         jvm.send({"folders": folders, "selection": selection, "trials": listed, **more})
         return jvm

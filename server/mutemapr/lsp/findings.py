@@ -12,7 +12,8 @@ from mutemapr.lsp.declared_tests import declared_tests
 from mutemapr.lsp.documents import Documents
 from mutemapr.lsp.notices import counted
 from mutemapr.project.description import Project
-from mutemapr.repair.result import Failure, Repair, Result
+from mutemapr.repair.diagnose.failure import Failure
+from mutemapr.repair.report.result import Repair, Result
 
 # Besides the lines that a verified fix changes.
 _SUSPICIOUS_LINES = 3

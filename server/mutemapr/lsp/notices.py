@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.lsp.server import LanguageServer
 
-from mutemapr.lsp.children.channel import Report
+from mutemapr.children.channel import Report
 
 
 def counted(count: int, noun: str) -> str:

@@ -9,17 +9,17 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from mutemapr.children.channel import Report
+from mutemapr.children.process import Child
 from mutemapr.errors import UserError
 from mutemapr.lsp.background import Background
-from mutemapr.lsp.children.channel import Report
 from mutemapr.lsp.children.jobs import RepairJob, SessionSettings
-from mutemapr.lsp.children.process import Child
 from mutemapr.lsp.documents import Documents
 from mutemapr.lsp.findings import Mark, Run, marks_of
 from mutemapr.lsp.notices import log, progress
 from mutemapr.lsp.settings import Settings
+from mutemapr.repair.report.result import Result
 from mutemapr.repair.request import Request
-from mutemapr.repair.result import Result
 
 # "Save all" saves one file after another.
 _SAVE_DELAY = 0.3
@@ -28,7 +28,7 @@ _SAVE_DELAY = 0.3
 @dataclass
 class _Project:
     root: Path
-    process: Child[RepairJob, Result] = field(default_factory=lambda: Child("repair"))
+    process: Child[RepairJob, Result] = field(default_factory=lambda: Child("mutemapr.lsp.children.repair"))
     # When each file last changed, in seconds since the epoch.
     changed_at: dict[Path, float] = field(default_factory=dict)
     # The latest one, while the code is as it found it.

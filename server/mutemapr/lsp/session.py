@@ -12,7 +12,7 @@ from mutemapr.lsp.protocol import Protocol
 from mutemapr.lsp.repairs import Repairs
 from mutemapr.lsp.settings import Configuration
 from mutemapr.lsp.suggestions import Analysis, Suggestions
-from mutemapr.repair.result import Repair
+from mutemapr.repair.report.result import Repair
 
 
 class Session(LanguageServer):

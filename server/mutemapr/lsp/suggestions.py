@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import suppress
 
+from mutemapr.children.process import Child
 from mutemapr.errors import UserError
 from mutemapr.lsp.background import Background
 from mutemapr.lsp.children.jobs import Question, Suggestion
-from mutemapr.lsp.children.process import Child
 from mutemapr.lsp.documents import Document
 from mutemapr.lsp.projects import Projects
 from mutemapr.lsp.settings import Configuration

@@ -49,7 +49,7 @@ class TeamSettings:
     writable: tuple[str, ...] = ()
     arguments: tuple[str, ...] = ()
     profiles: tuple[str, ...] = ()
-    timeout: float = 120
+    timeout: float | None = None
     jobs: int | None = None
     memory_mb: int | None = None
     cache_mb: int = DEFAULT_MEGABYTES

@@ -1,1 +1,1 @@
-"""Repair until the tests pass: locate, search, rank, confirm."""
+"""Repairs a project until its tests pass. Each folder is a stage, and `session` leads through them."""

@@ -24,5 +24,7 @@ class Request:
     # Lines that have changed since this commit are tried earlier. None stands for HEAD.
     since: str | None = None
     allows_external: bool = False
-    # Nobody asked for this run. So it trusts the cached passes, and no test goes outside.
+    # Nobody asked for this run. It trusts the cached passes, and allows no socket and no process.
     is_after_save: bool = False
+    # The file that gets every step.
+    trace: Path | None = None

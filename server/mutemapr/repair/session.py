@@ -1,11 +1,9 @@
-"""Repairs one project, again and again if need be, with the compiler and the model kept warm in between."""
+"""Leads a repair through its stages, and keeps the compiler and the model warm for the next."""
 
-import math
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -13,48 +11,52 @@ from typing import Self
 
 from mutemapr.confinement.sandbox import Limits, protection
 from mutemapr.errors import UserError
-from mutemapr.java.types.index import TypeSource
 from mutemapr.jvm.jdk import Jdk, find_jdk
 from mutemapr.jvm.process import StoppedError
-from mutemapr.jvm.signatures import library_sources
 from mutemapr.project.description import Module, Project, ProjectOptions
 from mutemapr.project.loading import build_root, load_project
 from mutemapr.project.order import built_classes
 from mutemapr.project.reports import failing_classes
-from mutemapr.repair.apply import recover
-from mutemapr.repair.attempt import attempt
-from mutemapr.repair.build import Build
-from mutemapr.repair.case import Case
-from mutemapr.repair.cautions import cautions_of
-from mutemapr.repair.conclusion import conclude
-from mutemapr.repair.confirm import Confirmer
-from mutemapr.repair.history import History
-from mutemapr.repair.inputs import Inputs
-from mutemapr.repair.judge import Judge
-from mutemapr.repair.last_word import LastWord
-from mutemapr.repair.locate import Locator, checked_places
-from mutemapr.repair.memory import plan
-from mutemapr.repair.pool import WorkerPool
-from mutemapr.repair.program import BuildUnit, Program
-from mutemapr.repair.proposals import Proposals
+from mutemapr.repair.baseline.coverage import Coverage
+from mutemapr.repair.baseline.reruns import choose_targets
+from mutemapr.repair.baseline.suite import Suite
+from mutemapr.repair.baseline.targets import names_any
+from mutemapr.repair.confirm import last_word
+from mutemapr.repair.confirm.confirmer import Confirmer
+from mutemapr.repair.confirm.last_word import LastWord
+from mutemapr.repair.confirm.shortlist import Nominee, Shortlist
+from mutemapr.repair.decoding.pool import DecoderPool
+from mutemapr.repair.diagnose.locator import Locator, checked_places
+from mutemapr.repair.execution.memory import plan
+from mutemapr.repair.execution.pool import WorkerPool
+from mutemapr.repair.generate.source import Round
+from mutemapr.repair.judge.judge import Judge
+from mutemapr.repair.loop import Loop
+from mutemapr.repair.patch import Patch
+from mutemapr.repair.rank.ranker import PatchRanker
+from mutemapr.repair.report.apply import recover
+from mutemapr.repair.report.conclusion import conclude
+from mutemapr.repair.report.findings import Findings
+from mutemapr.repair.report.fixes import repair_of
+from mutemapr.repair.report.formats import result_json
+from mutemapr.repair.report.result import Repair, Result, Stats
 from mutemapr.repair.request import Request
-from mutemapr.repair.reruns import choose_targets
-from mutemapr.repair.result import Repair, Result, Stats
-from mutemapr.repair.scratch import Scratch
-from mutemapr.repair.search import Search
-from mutemapr.repair.shortlist import Shortlist
-from mutemapr.repair.snapshots import Snapshots
-from mutemapr.repair.suite import Suite
-from mutemapr.repair.targets import names_any
+from mutemapr.repair.search.clock import DEFAULT_SECONDS, Clock
+from mutemapr.repair.search.scheduler import Scheduler
+from mutemapr.repair.search.wiring import Wiring
+from mutemapr.repair.trace import Trace
+from mutemapr.repair.weights import WEIGHTS
+from mutemapr.repair.workspace.build import Build
+from mutemapr.repair.workspace.history import History
+from mutemapr.repair.workspace.inputs import Inputs
+from mutemapr.repair.workspace.program import Program
+from mutemapr.repair.workspace.scratch import Scratch
 from mutemapr.storage import trim
-from mutemapr.suggest.suggester import Suggester
 
 Progress = Callable[[str], None]
 
 _LEAST_SECONDS_FOR_A_TEST = 30
-# Of its tests, and of all of it.
-_SECONDS_OF_QUICK_BUILD = 30
-_MOST_SECONDS_FOR_QUICK_BUILD = 300
+_SECONDS_TO_START_A_BUILD = 4
 
 
 class RepairSession:
@@ -70,12 +72,10 @@ class RepairSession:
         memory_mb: int | None = None,
     ) -> None:
         self._folder, self._options, self._jobs, self._memory_mb = folder, options, jobs, memory_mb
+        self._model, self._prior_only = model, prior_only
         self._scratch = Scratch()
-        # The model and the libraries' signatures load while the tests run.
-        self._loader = ThreadPoolExecutor(1, "loader")
-        self._suggester = self._loader.submit(Suggester, model, prior_only)
         self._setting: object = None
-        self._pool: WorkerPool | None = None
+        self._pools: tuple[WorkerPool, DecoderPool] | None = None
         self._build: Build | None = None
 
     def __enter__(self) -> Self:
@@ -86,8 +86,13 @@ class RepairSession:
 
     @property
     def pool(self) -> WorkerPool:
-        assert self._pool
-        return self._pool
+        assert self._pools
+        return self._pools[0]
+
+    @property
+    def decoders(self) -> DecoderPool:
+        assert self._pools
+        return self._pools[1]
 
     def repair(
         self,
@@ -103,33 +108,74 @@ class RepairSession:
             stats.first_fix_seconds = time.monotonic() - began
             on_fix(repair)
 
-        try:
-            case = self.prepare(request, progress, cancel)
-            project, shortlist = case.suite.baseline.build.program.project, None
-            if case.search:
-                confirmer = Confirmer(case.suite, case.judge, request.verify == "full")
-                cautions = partial(cautions_of, failures=case.failures(), history=case.history)
-                shortlist = Shortlist(confirmer, self.pool, project.root, cautions)
-                attempt(
-                    case.search, shortlist, self.pool, case.request, stats, progress, on_first_fix, cancel
-                )
-            last_word = None
-            with suppress(StoppedError):
-                last_word = self._last_word(case, shortlist, progress) if not cancel.is_set() else None
-            result = conclude(case, shortlist, last_word, stats)
-        except StoppedError:
-            raise UserError("Cancelled before the first test run was over.") from None
-        finally:
-            if self._pool:
-                self._pool.rest()
-        stats.seconds = time.monotonic() - began
-        if stats.first_fix_seconds is None and any(fix.verified for fix in result.fixes):
-            stats.first_fix_seconds = stats.seconds
+        with closing(Trace(request.trace)) as trace:
+            try:
+                trace.write("start", tests=request.tests, seed=request.seed, weights=asdict(WEIGHTS))
+                findings = self.prepare(request, progress, cancel)
+                project, shortlist = findings.suite.baseline.build.program.project, None
+                trace.write("baseline", root=project.root, failures=list(map(asdict, findings.failures())))
+                if findings.locator:
+                    shortlist = self._search(findings, trace, stats, progress, cancel, on_first_fix)
+                ruled = None
+                with suppress(StoppedError):
+                    ruled = None if cancel.is_set() else self._ask_build(findings, shortlist, progress)
+                result = conclude(findings, shortlist, ruled, stats)
+            except StoppedError:
+                raise UserError("Cancelled before the first test run was over.") from None
+            finally:
+                self.rest()
+            stats.seconds = time.monotonic() - began
+            if stats.first_fix_seconds is None and any(fix.verified for fix in result.fixes):
+                stats.first_fix_seconds = stats.seconds
+            trace.write("result", **result_json(result))
         trim(project.settings.cache_mb)
         return result
 
-    def prepare(self, request: Request, progress: Progress, cancel: Event) -> Case:
-        """All up to the search."""
+    def prepare(self, request: Request, progress: Progress, cancel: Event) -> Findings:
+        """The workspace, the baseline and the diagnosis."""
+        project, jdk = self._load(request, progress, cancel)
+        inputs = Inputs(project, {path.resolve() for path in request.unsaved})
+        if request.timeout is None:
+            request = replace(request, timeout=project.settings.timeout)
+        history = History(project.root, request.since)
+        self._warm_up(project, jdk)
+        self.pool.obey(cancel)
+        self.pool.external.admits_first_runs = not request.is_after_save
+        self.pool.external.admits_candidates = request.allows_external and not request.is_after_save
+        program = Program(project, request.unsaved, self._build.program if self._build else None)
+        only_at = checked_places(request.at, program)
+        self.decoders.open(program, jdk)
+        suite = self._first_run(program, request, progress)
+        baseline = suite.baseline
+        while True:
+            first_run_ended = time.monotonic()
+            progress("Running the failing tests again")
+            choose_targets(baseline, request.tests, self.pool)
+            if baseline.targets or not suite.widen():
+                break
+        judge, locator, suspects = Judge(baseline), None, []
+        if baseline.targets and all(baseline.company.values()):
+            progress("Locating the fault")
+            locator = Locator(baseline, self.decoders, only_at, history)
+            suspects = locator.suspects(Patch(), judge.failures.coverage, Coverage([]))
+        return Findings(request, suite, judge, history, inputs, locator, suspects, first_run_ended)
+
+    def scheduler(self, findings: Findings, ranker: PatchRanker, trace: Trace) -> Scheduler:
+        assert findings.locator
+        wiring = Wiring(findings.judge, findings.locator, self.pool, self.decoders, findings.request, trace)
+        first = Round(findings.suite.baseline.build.program, Patch(), findings.judge.failures)
+        return wiring.scheduler(first, findings.suspects, ranker.is_doubtful)
+
+    def rest(self) -> None:
+        """Abandons all jobs."""
+        for pool in reversed(self._pools or ()):  # a worker may be waiting for a decoder
+            pool.rest()
+
+    def close(self) -> None:
+        self._close_pools()
+        self._scratch.close()
+
+    def _load(self, request: Request, progress: Progress, cancel: Event) -> tuple[Project, Jdk]:
         jdk = find_jdk(self._options.java_home)
         if restored := recover(build_root(self._folder, self._options) or self._folder.resolve()):
             progress(f"Took back a fix that was left half written in {', '.join(map(str, restored))}")
@@ -139,96 +185,85 @@ class RepairSession:
             raise UserError(
                 "--verify build needs a Maven or Gradle build. For plain folders, use --verify full."
             )
-        inputs = Inputs(project, {path.resolve() for path in request.unsaved})
-        if project.java_home and not self._options.java_home:
-            jdk = find_jdk(project.java_home)
-        if request.timeout is None:
-            request = replace(request, timeout=project.settings.timeout)
-        history = History(project.root, request.since)
-        pool = self._pool_for(project, jdk)
-        pool.obey(cancel)
-        pool.external.admits_first_runs = not request.is_after_save
-        pool.external.admits_candidates = request.allows_external and not request.is_after_save
-        program = Program(project, request.unsaved, self._build.program if self._build else None)
-        only_at = checked_places(request.at, program)
-        snapshots = Snapshots(program, self._libraries(program, jdk))
-        suite = self._first_run(program, request, progress)
-        baseline = suite.baseline
-        while True:
-            progress("Running the failing tests again")
-            choose_targets(baseline, request.tests, pool)
-            if baseline.targets or not suite.widen():
-                break
-        judge, search = Judge(baseline), None
-        if baseline.targets and all(baseline.company.values()):
-            progress("Locating the fault")
-            proposals = Proposals(self._suggester.result())
-            locator = Locator(baseline, judge.passing, snapshots, proposals, only_at, history)
-            search = Search(baseline, judge, locator, proposals, pool, request)
-        return Case(request, suite, judge, history, inputs, search)
+        return project, find_jdk(
+            project.java_home
+        ) if project.java_home and not self._options.java_home else jdk
 
-    def close(self) -> None:
-        if self._pool:
-            self._pool.close()
-        self._loader.shutdown(wait=False, cancel_futures=True)
-        self._scratch.close()
+    def _first_run(self, program: Program, request: Request, progress: Progress) -> Suite:
+        build = Build(program, self.pool.compilers[0], self._scratch, self._build, progress=progress)
+        if self._build:
+            self._build.discard(build)
+        self._build = build
+        self.pool.refresh()
+        timeout = DEFAULT_SECONDS if request.timeout is None else min(request.timeout, 1e6)
+        suite = Suite(build, self.pool, int(1000 * max(_LEAST_SECONDS_FOR_A_TEST, timeout / 4)), progress)
+        suite.first_run(request)
+        return suite
 
-    def _last_word(self, case: Case, shortlist: Shortlist | None, progress: Progress) -> LastWord | None:
-        request, baseline, seconds = case.request, case.suite.baseline, case.suite.seconds()
-        project, is_asked_for = baseline.build.program.project, request.verify == "build"
-        is_quick = seconds is not None and seconds < _SECONDS_OF_QUICK_BUILD and request.verify != "affected"
-        if not project.installation or request.is_after_save or not (is_asked_for or is_quick):
+    def _search(
+        self,
+        findings: Findings,
+        trace: Trace,
+        stats: Stats,
+        progress: Progress,
+        cancel: Event,
+        on_fix: Callable[[Repair], None],
+    ) -> Shortlist:
+        def on_first_fix(nominee: Nominee) -> None:
+            on_fix(repair_of(nominee, shortlist))
+
+        request, suite = findings.request, findings.suite
+        program = suite.baseline.build.program
+        ranker = PatchRanker(program, findings.history, findings.failures())
+        confirmer = Confirmer(suite, findings.judge, request.verify == "full")
+        shortlist = Shortlist(program, ranker, confirmer, self.pool, trace)
+        clock = Clock(request.timeout, time.monotonic() - findings.first_run_ended)
+        loop = Loop(shortlist, self.pool, clock, stats, progress, cancel)
+        for_build = (
+            _SECONDS_TO_START_A_BUILD + (suite.seconds() or 0) if last_word.is_due(suite, request) else 0
+        )
+        stats.stopped = "cancelled"
+        with suppress(StoppedError):
+            stats.stopped = loop.search(self.scheduler(findings, ranker, trace), for_build, on_first_fix)
+            self.decoders.rest()
+            self.pool.rest(spare_too=False)
+            loop.confirm_best(request.top)
+        self.rest()
+        return shortlist
+
+    def _ask_build(
+        self, findings: Findings, shortlist: Shortlist | None, progress: Progress
+    ) -> LastWord | None:
+        request, baseline = findings.request, findings.suite.baseline
+        if not last_word.is_due(findings.suite, request):
             return None
-        progress(f"Having {project.tool.capitalize()} run the tests")
-        limit = math.inf if is_asked_for else _MOST_SECONDS_FOR_QUICK_BUILD
-        last_word = LastWord(baseline, request, self.pool, self._options.java_home, limit)
+        progress(f"Having {baseline.build.program.project.tool.capitalize()} run the tests")
+        ruled = LastWord(baseline, request, self.pool, self._options.java_home)
         if shortlist:
-            shortlist.submit(last_word, request.top, all_of_them=is_asked_for)
-        if (run := last_word.unchanged) and run.error and is_asked_for:
+            shortlist.submit(ruled, request.top, all_of_them=request.verify == "build")
+        if (run := ruled.unchanged) and run.error and request.verify == "build":
             raise UserError(f"`{run.command}` does not work in the confined scratch copy. {run.error}")
-        return last_word
+        return ruled
 
-    def _pool_for(self, project: Project, jdk: Jdk) -> WorkerPool:
+    def _warm_up(self, project: Project, jdk: Jdk) -> None:
         """A warm compiler keeps jars open, so a changed jar needs a new one."""
         paths = {
             p for m in project.modules for p in (*m.main.classpath, *m.test.classpath, *m.launch.classpath)
         }
         setting = project, jdk, {path: path.stat().st_mtime_ns for path in paths if path.is_file()}
         if setting != self._setting:
-            if self._pool:
-                self._pool.close()
-            self._setting = self._pool = self._build = None
+            self._close_pools()
             team = project.settings
             budget = plan(project, self._jobs or team.jobs, self._memory_mb or team.memory_mb)
             limits = Limits(self._scratch.folder, _made(project.writable), protection())
-            self._setting, self._pool = setting, WorkerPool(jdk, self._scratch, budget, limits)
-        return self.pool
+            # Making a patch takes about as long as testing it.
+            decoders = DecoderPool(self._model, self._prior_only, budget.workers // 2 + 1)
+            self._setting, self._pools = setting, (WorkerPool(jdk, self._scratch, budget, limits), decoders)
 
-    def _libraries(self, program: Program, jdk: Jdk) -> dict[BuildUnit, Future[Sequence[TypeSource]]]:
-        outputs = {output for unit in program.units for output in unit.sources.outputs}
-        return {
-            unit: self._loader.submit(
-                library_sources,
-                [p for p in unit.sources.classpath if p not in outputs],
-                jdk.home,
-                program.project.settings.cache_mb,
-            )
-            for unit in program.units
-            if not unit.is_test
-        }
-
-    def _first_run(self, program: Program, request: Request, progress: Progress) -> Suite:
-        pool = self.pool
-        build = Build(program, pool.compilers[0], self._scratch, self._build, progress=progress)
-        if self._build:
-            self._build.discard(build)
-        self._build = build
-        for worker in (*pool.workers, pool.spare):
-            worker.refresh()
-        limit_millis = int(1000 * max(_LEAST_SECONDS_FOR_A_TEST, min(request.timeout or 0, 1e6) / 4))
-        suite = Suite(build, pool, limit_millis, progress)
-        suite.first_run(request)
-        return suite
+    def _close_pools(self) -> None:
+        for pool in reversed(self._pools or ()):
+            pool.close()
+        self._setting = self._pools = self._build = None
 
 
 def _is_asked_for(request: Request, module: Module) -> bool:

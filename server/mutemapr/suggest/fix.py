@@ -1,9 +1,8 @@
 """One or more edits that are offered, and applied, as one."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mutemapr.java.syntax.source import Splice
+from mutemapr.java.syntax.source import Splice, clashes
 from mutemapr.templates.template import Edit
 
 
@@ -28,7 +27,3 @@ class Fix:
         if edit.splices[-1] not in new or any(clashes(each, self.splices) for each in new):
             return None
         return Fix(score, (*self.edits, edit), (*self.splices, *new))
-
-
-def clashes(splice: Splice, others: Iterable[Splice]) -> bool:
-    return any(splice.start <= other.end and other.start <= splice.end for other in others)

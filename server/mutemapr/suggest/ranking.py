@@ -29,11 +29,13 @@ class Ranker:
         self.device = self._model.device if self._model else "cpu"
         self.fault_scores = lru_cache(maxsize=8)(self._fault_scores)
 
-    def scorer(self, snapshot: Snapshot, statement: Node, later_faults: Sequence[Node] = ()) -> Scorer:
-        prior = self._prior.scorer(snapshot, statement)
-        return (
-            _Mixture(self._model.scorer(snapshot, statement, later_faults), prior) if self._model else prior
-        )
+    def scorer(
+        self, snapshot: Snapshot, statement: Node, later_faults: Sequence[Node] = (), hint: Hint | None = None
+    ) -> Scorer:
+        scorer = self._prior.scorer(snapshot, statement)
+        if self._model:
+            scorer = _Mixture(self._model.scorer(snapshot, statement, later_faults), scorer)
+        return Steered(scorer, hint) if hint else scorer
 
     def edits(
         self,
@@ -45,8 +47,7 @@ class Ranker:
         hint: Hint | None = None,
     ) -> Iterator[tuple[float, Edit]]:
         """Distinct edits with their log probabilities, best first. Each is computed when it is asked for."""
-        scorer = self.scorer(snapshot, statement, later_faults)
-        scorer = Steered(scorer, hint) if hint else scorer
+        scorer = self.scorer(snapshot, statement, later_faults, hint)
         start = Derivation.start(snapshot, statement, hint.exception if hint else None)
         yield from search(start, scorer, masked, least)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -26,12 +27,14 @@ class Twin:
         pairs = list(zip(_words(original), _words(statement), strict=False))
         self.likeness = sum(own == other for own, other in pairs) / max(len(pairs), 1)
         self._renaming = dict(pairs)
-        self._start: Derivation | None = None
 
-    def repeat(self, edit: Edit) -> Edit | None:
+    @cached_property
+    def start(self) -> Derivation:
+        return Derivation.start(self._snapshot, self.statement)
+
+    def repeat(self, edit: Edit, start: Derivation | None = None) -> Edit | None:
         """The edit's own actions, with this statement's names; None if the mask refuses one."""
-        self._start = self._start or Derivation.start(self._snapshot, self.statement)
-        derivation = self._start.with_template(edit.template)
+        derivation = (start or self.start).with_template(edit.template)
         for action in edit.actions:
             same = derivation.hole and self._counterpart(action, derivation.hole.legal)
             if not same:

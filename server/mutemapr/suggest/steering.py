@@ -8,6 +8,7 @@ import numpy as np
 
 from mutemapr.model.search import LogProbabilities, Scorer
 from mutemapr.rules.holes import Action, Hole
+from mutemapr.templates.catalogue import TEMPLATES
 from mutemapr.templates.derivation import Derivation
 
 # Of the probability at each step that offers a favoured action.
@@ -30,11 +31,11 @@ class Hint:
         )
 
 
-CHECK_FOR_NULL = Hint(("INPC1", "INPC2", "INPC3", "INPC4", "INPC6"))
+CHECK_FOR_NULL = Hint(tuple(each.name for each in TEMPLATES if each.checks_for_null))
 
 
 def throwing(exception: str) -> Hint:
-    return Hint(("INPC5", "IGS1", "IMS2", "IMS3", "MSL"), exception)
+    return Hint(tuple(each.name for each in TEMPLATES if each.can_throw), exception)
 
 
 class Steered:

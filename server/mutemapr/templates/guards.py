@@ -227,13 +227,13 @@ def _drop(condition: str, body: str) -> Sites:
 _IS_NULL = r"[^&|]+ == null"
 TEMPLATES = (
     Template(1, "ICC1", cast_checks, _unwrap(r"[^&|]+ instanceof [\w.]+")),
-    Template(2, "INPC1", non_null_wraps, _unwrap(r"[^&|]+ != null")),
-    Template(3, "INPC2", null_returns, _drop(_IS_NULL, r"return\b")),
-    Template(4, "INPC3", null_defaults, _drop(_IS_NULL, r"\w+ = ")),
-    Template(5, "INPC4", null_continues, _drop(_IS_NULL, "continue;")),
-    Template(6, "INPC5", null_throws, _drop(_IS_NULL, r"throw\b")),
+    Template(2, "INPC1", non_null_wraps, _unwrap(r"[^&|]+ != null"), checks_for_null=True),
+    Template(3, "INPC2", null_returns, _drop(_IS_NULL, r"return\b"), checks_for_null=True),
+    Template(4, "INPC3", null_defaults, _drop(_IS_NULL, r"\w+ = "), checks_for_null=True),
+    Template(5, "INPC4", null_continues, _drop(_IS_NULL, "continue;"), checks_for_null=True),
+    Template(6, "INPC5", null_throws, _drop(_IS_NULL, r"throw\b"), can_throw=True),
     Template(7, "IRC1", array_range_checks, _unwrap(r".+ < .+\.length")),
     Template(8, "IRC2", list_range_checks, _unwrap(r".+ < .+\.(size|length)\(\)")),
     Template(12, "IMS4", condition_wraps, _unwrap(r"(?![^&|]+ != null$).+")),
-    Template(37, "IGS1", any_guards, _drop(rf"(?!{_IS_NULL}$).+", r".")),
+    Template(37, "IGS1", any_guards, _drop(rf"(?!{_IS_NULL}$).+", r"."), can_throw=True),
 )

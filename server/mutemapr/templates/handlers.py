@@ -186,7 +186,7 @@ def _finally_unwrappings(place: Place) -> Iterator[Site]:
 
 
 TEMPLATES = (
-    Template(11, "IMS3", try_wraps, only(unwrappings, at("try_statement"))),
+    Template(11, "IMS3", try_wraps, only(unwrappings, at("try_statement")), can_throw=True),
     Template(47, "MCC1", changed_catches, other_catch_types),
     Template(48, "IFB1", finally_wraps, _finally_unwrappings),
     Template(49, "ISB1", lock_wraps, only(unwrappings, at("synchronized_statement"))),

@@ -121,4 +121,4 @@ def _swapping_veto(snapshot: Snapshot, earlier: Sequence[Node], later: Sequence[
     return Rule.NAME_IN_SCOPE.unless(not any(declared.intersection(words_of(text(each))) for each in earlier))
 
 
-TEMPLATES = (Template(14, "MS1", moves, moves),)
+TEMPLATES = (Template(14, "MS1", moves, moves, fits_anywhere=True),)

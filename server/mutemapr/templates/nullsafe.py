@@ -61,4 +61,4 @@ def _unsafe_values(place: Place) -> Iterator[Site]:
                 yield each
 
 
-TEMPLATES = (Template(50, "INPC6", null_safe_values, _unsafe_values),)
+TEMPLATES = (Template(50, "INPC6", null_safe_values, _unsafe_values, checks_for_null=True),)

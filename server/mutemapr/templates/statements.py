@@ -171,8 +171,10 @@ def _has_plain_else(statement: Node) -> bool:
 
 TEMPLATES = (
     Template(9, "IMS1", insertions, only(deletions, at("expression_statement"))),
-    Template(10, "IMS2", jump_insertions, only(deletions, at(*_JUMPS))),
-    Template(13, "RBS1", lambda place: [*deletions(place), *unwrappings(place)], insertions),
-    Template(36, "MSL", rewrites, None),
+    Template(10, "IMS2", jump_insertions, only(deletions, at(*_JUMPS)), can_throw=True),
+    Template(
+        13, "RBS1", lambda place: [*deletions(place), *unwrappings(place)], insertions, fits_anywhere=True
+    ),
+    Template(36, "MSL", rewrites, None, can_throw=True),
     Template(44, "MJS1", loop_switches, loop_switches),
 )

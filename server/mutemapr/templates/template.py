@@ -40,6 +40,9 @@ class Template:
     name: str
     sites: Sites
     reverse: Sites | None  # the sites that plant a fault of the kind that this template fixes
+    checks_for_null: bool = False  # and goes on, or leaves quietly
+    can_throw: bool = False  # it can add a `throw`
+    fits_anywhere: bool = False  # or nearly, so it plants a fault only when no other template can
 
     def listed(self, place: Place) -> list[Site]:
         return list(self.sites(place))

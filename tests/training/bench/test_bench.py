@@ -11,8 +11,10 @@ from mutemapr.errors import UserError
 from mutemapr.suggest.diff import unified_diff
 from mutemapr_training.bench.bug import find_bugs
 from mutemapr_training.bench.command import bench
-from mutemapr_training.bench.running import Run, run_once
+from mutemapr_training.bench.comparison import change_of
+from mutemapr_training.bench.running import Run, run_once, trace_of
 from mutemapr_training.bench.table import row_of, summary
+from mutemapr_training.bench.traces import story_of
 
 CALENDAR = Path(__file__).parents[2] / "builds/projects/calendar"
 FILE = "source/calendar/Week.java"
@@ -44,7 +46,9 @@ def row_for(bug, *conditions, status="repaired", lines=(4, 5)):
         for condition in conditions
     ]
     suspicious = [{"file": FILE, "line": line} for line in lines]
-    return row_of(bug, Run([], 1, 1, {"status": status, "fixes": fixes, "suspicious": suspicious}))
+    return row_of(
+        bug, Run([], 1, 1, {"status": status, "fixes": fixes, "suspicious": suspicious}), bug.folder / "trace"
+    )
 
 
 def test_outcomes_and_ranks(bug):
@@ -83,6 +87,29 @@ def test_each_miss_has_its_cause(bug, conditions, run, cause):
     assert row_for(bug, *conditions, **run).cause == cause
 
 
+@pytest.mark.parametrize(
+    ("operator", "verdict", "later", "cause"),
+    [
+        ("||", "runs-away", {}, "right fix rejected"),
+        ("||", "plausible", {"event": "confirmation", "verified": False}, "right fix rejected"),
+        ("||", "plausible", {"event": "build", "objection": "It breaks a test."}, "right fix rejected"),
+        ("||", "plausible", {}, "not reached in time"),
+        ("|", "fails", {}, "not reached in time"),
+    ],
+)
+def test_the_trace_tells_what_became_of_the_right_fix(bug, operator, verdict, later, cause):
+    at, path = CODE.index("&&"), f"/project/{FILE}"
+    patch = {"id": "1", "splices": [[path, at, at + 2, f" {operator} "]]}
+    events = [
+        {"event": "baseline", "root": "/project"},
+        {"event": "suspects", "suspects": [{"file": path, "line": 5}]},
+        {"event": "verdict", "patch": patch, "verdict": verdict},
+        {"event": "ranking", "patch": patch} | later,
+    ]
+    (bug.folder / "trace").write_text("".join(json.dumps(each) + "\n" for each in events) + '{"event": "cut')
+    assert row_for(bug, status="not-repaired", lines=()).cause == cause
+
+
 @pytest.mark.parametrize(("old", "new"), [("int day", "long day"), (FAULT, '"Sat Sun".contains("" + day)')])
 def test_a_fix_is_not_expressible_unless_an_equivalent_one_is(bug, old, new):
     bug.reference.write_text(unified_diff(FILE, CODE, CODE.replace(old, new)))
@@ -114,7 +141,7 @@ def test_a_run_is_kept_and_never_mixed_with_other_options(tmp_path):
     (bug,) = find_bugs(tmp_path)
     run = run_once(bug, 5, [], tmp_path)
     assert "missing.jar" in run.report["message"]
-    assert row_of(bug, run).outcome == "error"
+    assert row_of(bug, run, trace_of(bug, tmp_path)).outcome == "error"
     shutil.rmtree(bug.project)
     assert run_once(bug, 5, [], tmp_path) == run
     with pytest.raises(UserError, match="was run with --timeout 5"):
@@ -128,6 +155,8 @@ def test_the_command_repairs_a_copy(bug, tmp_path):
     assert (row["bug"], row["outcome"], row["fault_rank"], row["edits"]) == ("week", "identical", "1", "1")
     assert (tmp_path / "out/results.png").read_bytes().startswith(b"\x89PNG")
     assert not (bug.project / "target").exists()
+    story = story_of(bug, trace_of(bug, tmp_path / "out"), [change_of(bug, bug.reference.read_bytes())])
+    assert (story.was_tested, story.has_held, (FILE, 5) in story.searched) == (True, True, True)
 
 
 def test_a_cluster_runs_each_bug_and_keeps_their_order(tmp_path, scheduler):

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from os.path import commonprefix
 from pathlib import Path
 
+import numpy as np
+
 from mutemapr.errors import UserError
 from mutemapr.java.syntax.lines import Lines
 
@@ -38,6 +40,31 @@ def spliced(data: bytes, splices: Iterable[Splice]) -> bytes:
         pieces += [data[done : splice.start], splice.text.encode()]
         done = splice.end
     return b"".join([*pieces, data[done:]])
+
+
+def clashes(splice: Splice, others: Iterable[Splice]) -> bool:
+    return any(splice.start <= other.end and other.start <= splice.end for other in others)
+
+
+def difference(old: bytes, new: bytes) -> Splice:
+    """One splice, of whole characters, that turns `old` into `new`."""
+    before, after = np.frombuffer(old, np.uint8), np.frombuffer(new, np.uint8)
+    start = _common_length(before, after)
+    while _is_inside_character(new, start):
+        start -= 1
+    tail = _common_length(before[start:][::-1], after[start:][::-1])
+    while _is_inside_character(new, len(new) - tail):
+        tail -= 1
+    return Splice(start, len(old) - tail, new[start : len(new) - tail].decode())
+
+
+def _common_length(first: np.ndarray, second: np.ndarray) -> int:
+    length = min(len(first), len(second))
+    return int(np.append(first[:length] != second[:length], True).argmax())
+
+
+def _is_inside_character(data: bytes, offset: int) -> bool:
+    return offset < len(data) and data[offset] & 0xC0 == 0x80
 
 
 def without_blanks(code: bytes) -> bytes:

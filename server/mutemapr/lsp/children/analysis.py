@@ -4,20 +4,22 @@ import gc
 from contextlib import suppress
 from functools import lru_cache
 
-import numpy as np
 from tree_sitter import Node
 
+from mutemapr.children.channel import answer_jobs, take_standard_streams
 from mutemapr.errors import UserError
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import statements
-from mutemapr.java.syntax.source import Splice
-from mutemapr.lsp.children.channel import answer_jobs, take_standard_streams
+from mutemapr.java.syntax.source import difference
 from mutemapr.lsp.children.classes import ProjectClasses
 from mutemapr.lsp.children.jobs import Question, Suggestion
 from mutemapr.suggest.suggester import Suggester
 
 # At Python's default of 700, a request sets off collections that walk every cached class.
 _ALLOCATIONS_PER_COLLECTION = 50_000
+# Old snapshots are cycles that hold syntax trees, whose size the collector cannot see. Nobody waits for a
+# collection that follows an answer.
+_JOBS_PER_COLLECTION = 100
 
 
 class Analyst:
@@ -57,27 +59,6 @@ def _statements_at(snapshot: Snapshot, cursor: int | None) -> list[Node]:
     return [under] if under is not None and under in on_line else on_line
 
 
-def difference(old: bytes, new: bytes) -> Splice:
-    """One splice, of whole characters, that turns `old` into `new`."""
-    before, after = np.frombuffer(old, np.uint8), np.frombuffer(new, np.uint8)
-    start = _common_length(before, after)
-    while _is_inside_character(new, start):
-        start -= 1
-    tail = _common_length(before[start:][::-1], after[start:][::-1])
-    while _is_inside_character(new, len(new) - tail):
-        tail -= 1
-    return Splice(start, len(old) - tail, new[start : len(new) - tail].decode())
-
-
-def _common_length(first: np.ndarray, second: np.ndarray) -> int:
-    length = min(len(first), len(second))
-    return int(np.append(first[:length] != second[:length], True).argmax())
-
-
-def _is_inside_character(data: bytes, offset: int) -> bool:
-    return offset < len(data) and data[offset] & 0xC0 == 0x80
-
-
 def main() -> None:
     streams = take_standard_streams()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
@@ -85,7 +66,12 @@ def main() -> None:
     with suppress(UserError):  # the user is told on asking for a quick fix
         analyst.suggester(None)
     gc.freeze()
-    answer_jobs(streams, lambda question, _report, _cancel: analyst.answer(question))
+
+    def after_answer(number: int) -> None:
+        if number % _JOBS_PER_COLLECTION == 0:
+            gc.collect()
+
+    answer_jobs(streams, lambda question, _report, _cancel: analyst.answer(question), after_answer)
 
 
 if __name__ == "__main__":

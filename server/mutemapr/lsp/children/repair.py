@@ -7,9 +7,9 @@ from threading import Event
 
 import psutil
 
-from mutemapr.lsp.children.channel import Report, answer_jobs, take_standard_streams
+from mutemapr.children.channel import Report, answer_jobs, take_standard_streams
 from mutemapr.lsp.children.jobs import RepairJob, SessionSettings
-from mutemapr.repair.result import Result
+from mutemapr.repair.report.result import Result
 from mutemapr.repair.session import RepairSession
 
 

@@ -14,8 +14,8 @@ from mutemapr.lsp.findings import Run, edit_of
 from mutemapr.lsp.notices import progress, warn
 from mutemapr.lsp.projects import root_of
 from mutemapr.lsp.session import Session
-from mutemapr.repair.report import error_json, result_json
-from mutemapr.repair.result import Repair
+from mutemapr.repair.report.formats import error_json, result_json
+from mutemapr.repair.report.result import Repair
 
 COMMAND = "mutemapr.repair"
 

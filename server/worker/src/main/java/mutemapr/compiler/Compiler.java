@@ -12,8 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
@@ -49,7 +48,8 @@ public final class Compiler {
         /** Those that no optional part is to blame for. With any, nothing is written. */
         final List<Problem> errors = new ArrayList<>();
 
-        final Set<Integer> rejectedParts = new TreeSet<>();
+        /** Each with its first error. */
+        final Map<Integer, String> rejectedParts = new TreeMap<>();
         /** Only for a whole build, which asks for both kinds of class. */
         final List<Outline> classes = new ArrayList<>();
     }
@@ -90,7 +90,7 @@ public final class Compiler {
         List<String> options = new ArrayList<>(OPTIONS);
         options.addAll(request.options);
         List<Source.Text> texts = new ArrayList<>();
-        request.sources.forEach(source -> texts.add(source.without(reply.rejectedParts)));
+        request.sources.forEach(source -> texts.add(source.without(reply.rejectedParts.keySet())));
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         StringWriter output = new StringWriter();
         try {
@@ -126,7 +126,7 @@ public final class Compiler {
                 problem.message = each.getMessage(Locale.ROOT);
                 reply.errors.add(problem);
             } else {
-                reply.rejectedParts.add(part);
+                reply.rejectedParts.putIfAbsent(part, each.getMessage(Locale.ROOT));
             }
             if (SYNTAX_ERROR.matcher(String.valueOf(each.getCode())).matches()) {
                 return; // the parser is lost, and blames what comes after

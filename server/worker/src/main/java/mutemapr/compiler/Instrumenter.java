@@ -44,6 +44,8 @@ final class Instrumenter {
 
     private final Source source;
     private final boolean isTestCode;
+    /** By method. A schema makes the same calls again and again. */
+    private final Map<String, Boolean> usesFiles = new HashMap<>();
 
     /** The source is null for what an annotation processor wrote. */
     Instrumenter(Source source, boolean isTestCode) {
@@ -156,7 +158,7 @@ final class Instrumenter {
         return mark;
     }
 
-    private static void watchCall(InsnList code, MethodInsnNode call) {
+    private void watchCall(InsnList code, MethodInsnNode call) {
         boolean ends = call.name.equals("exit") || call.name.equals("halt");
         if (ends && call.owner.equals("java/lang/System")) {
             code.set(call, call("exit", "(I)V"));
@@ -164,7 +166,7 @@ final class Instrumenter {
             code.set(call, call("exit", "(Ljava/lang/Runtime;I)V"));
         } else if (call.owner.equals("java/lang/reflect/Field") && call.name.startsWith("set")) {
             code.insertBefore(call, writes(BY_REFLECTION));
-        } else if (FILES.matcher(call.owner + call.name + call.desc).find()) {
+        } else if (usesFiles.computeIfAbsent(call.owner + call.name + call.desc, key -> FILES.matcher(key).find())) {
             code.insertBefore(call, call("usesFiles", "()V"));
         }
     }

@@ -57,7 +57,9 @@ final class Outcome {
         } catch (RuntimeException | Error brokenMessage) {
             message = "";
         }
-        ranAway |= failure.matches(".*(TestTimedOut|ThreadTimeout)Exception") || message.contains("timed out after");
+        ranAway |= failure.endsWith("TestTimedOutException")
+                || failure.endsWith("ThreadTimeoutException")
+                || message.contains("timed out after");
         if (isDetailed) {
             frames = new ArrayList<>();
             for (int depth = 0; thrown != null && depth < MOST_CAUSES; depth++, thrown = thrown.getCause()) {

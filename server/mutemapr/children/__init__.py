@@ -1,0 +1,1 @@
+"""Python processes that answer jobs, without holding their parent's interpreter lock."""

@@ -1,0 +1,1 @@
+"""The tests on the unchanged code: which fail, which pass, and what each covers."""

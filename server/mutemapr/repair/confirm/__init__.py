@@ -1,0 +1,1 @@
+"""Tests the best plausible patches as the user's build would."""

@@ -1,0 +1,163 @@
+"""The process that decodes edits.
+
+Its memory stays flat. The holes that it has listed are a cache, which is emptied when it is full. Where each
+search stands is small, and is kept.
+"""
+
+import gc
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice, takewhile
+from random import getrandbits
+from threading import Event
+
+from cachetools import LRUCache
+from tree_sitter import Node
+
+from mutemapr.children.channel import Report, answer_jobs, take_standard_streams
+from mutemapr.java.snapshot import Snapshot
+from mutemapr.model.search import Frontier, Scorer, completions
+from mutemapr.repair.decoding import jobs
+from mutemapr.repair.decoding.jobs import Hints, PlainEdit, Proposal, Repetition, Statement
+from mutemapr.repair.decoding.snapshots import Snapshots
+from mutemapr.repair.recent import RecentKeys
+from mutemapr.suggest.copies import at_copies
+from mutemapr.suggest.ranking import Ranker
+from mutemapr.suggest.siblings import Twin, twins_of
+from mutemapr.suggest.steering import CHECK_FOR_NULL, throwing
+from mutemapr.templates.derivation import Derivation
+from mutemapr.templates.identity import identity_of
+from mutemapr.templates.template import Edit
+
+# Of Python's allocator. Each stands for about 100 bytes.
+_BLOCKS_OF_CACHE = 700_000
+_KEPT_SEARCHES = 600
+_KEPT_PARTIAL_EDITS = 40_000
+
+
+@dataclass
+class _Search:
+    frontier: Frontier = field(default_factory=Frontier)
+    # Tells its edits from those of other searches.
+    salt: int = field(default_factory=lambda: getrandbits(64))
+
+
+class _Prepared:
+    """The holes of one statement, and the model's view of it."""
+
+    def __init__(self, ranker: Ranker, snapshot: Snapshot, node: Node, hints: Hints) -> None:
+        self._ranker, self._snapshot, self.node, self._hints = ranker, snapshot, node, hints
+        self.start = Derivation.start(snapshot, node, hints.exception)
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        checks_for_null, exception = self._hints
+        hint = throwing(exception) if exception else CHECK_FOR_NULL if checks_for_null else None
+        return self._ranker.scorer(self._snapshot, self.node, hint=hint)
+
+    @cached_property
+    def twins(self) -> list[Twin]:
+        return twins_of(self._snapshot, self.node)
+
+
+class Decoder:
+    def __init__(self, ranker: Ranker, units: list[jobs.UnitSources]) -> None:
+        self._ranker, self._snapshots = ranker, Snapshots(units)
+        self._prepared: dict[tuple[Statement, Hints], _Prepared] = {}
+        # By the offset that each has come to.
+        self._searches: LRUCache[tuple[Statement, Hints, int], _Search] = LRUCache(_KEPT_SEARCHES)
+        self._seen = RecentKeys()
+        self._blocks_when_empty = sys.getallocatedblocks()
+
+    def blame(self, job: jobs.Blame) -> list[float]:
+        return [self._ranker.fault_score(*self._snapshots.find(each)) for each in job.statements]
+
+    def decode(self, job: jobs.Decode, cancel: Event) -> list[Proposal]:
+        statement, hints, offset, size = job
+        search = self._searches.pop((statement, hints, offset), None)
+        skipped, search = (0, search) if search else (offset, _Search())
+        proposals = self._proposals(self._prepare(statement, hints), search)
+        found = list(islice(takewhile(lambda _: not cancel.is_set(), proposals), skipped, skipped + size))
+        if len(found) == size:
+            self._searches[statement, hints, offset + size] = search
+        return found
+
+    def repeat(self, job: jobs.Repeat) -> Repetition:
+        prepared = self._prepare(job.statement, job.hints)
+        edit, at_twins = prepared.start.along(job.choices).edit(), []
+        assert edit
+        for twin in prepared.twins:
+            start = self._prepare(job.statement._replace(start=twin.statement.start_byte), Hints()).start
+            if repeated := twin.repeat(edit, start):
+                at_twins.append((_plain(repeated), twin.likeness))
+        wider = at_copies(prepared.node, prepared.twins, edit)
+        return Repetition(at_twins, _plain(wider) if wider else None)
+
+    def tidy(self) -> None:
+        if sys.getallocatedblocks() - self._blocks_when_empty > _BLOCKS_OF_CACHE:
+            frontiers = [each.frontier for each in self._searches.values()]
+            while sum(len(each.queue) for each in frontiers) > _KEPT_PARTIAL_EDITS:
+                max(frontiers, key=lambda each: len(each.queue)).halve()
+            self._prepared.clear()
+            gc.collect()
+            self._blocks_when_empty = sys.getallocatedblocks()
+
+    def _prepare(self, statement: Statement, hints: Hints) -> _Prepared:
+        if (statement, hints) not in self._prepared:
+            self._prepared[statement, hints] = _Prepared(
+                self._ranker, *self._snapshots.find(statement), hints
+            )
+        return self._prepared[statement, hints]
+
+    def _proposals(self, prepared: _Prepared, search: _Search) -> Iterator[Proposal]:
+        """The likeliest derivation of each distinct change."""
+        identity = identity_of(prepared.start.place)
+        self._seen.add(identity(()) ^ search.salt)
+        for log_probability, edit, choices in completions(
+            prepared.start, prepared.scorer, frontier=search.frontier
+        ):
+            if self._seen.add(identity(edit.splices) ^ search.salt):
+                can_repeat = prepared.twins or at_copies(prepared.node, (), edit)
+                yield Proposal(log_probability, _plain(edit), choices if can_repeat else None)
+
+
+def _plain(edit: Edit) -> PlainEdit:
+    return PlainEdit(edit.template, edit.title, edit.line, edit.splices)
+
+
+class _Service:
+    """A `Load` comes first, and then an `Open`."""
+
+    _ranker: Ranker
+    _decoder: Decoder | None = None
+
+    def answer(self, job: jobs.Job, _: Report, cancel: Event) -> object:
+        if isinstance(job, jobs.Load):
+            self._ranker = Ranker(job.model, job.prior_only)
+            gc.freeze()
+            return True
+        if isinstance(job, jobs.Open):
+            self._decoder = None
+            gc.collect()
+            self._decoder = Decoder(self._ranker, job.units)
+            return True
+        assert self._decoder
+        if isinstance(job, jobs.Decode):
+            return self._decoder.decode(job, cancel)
+        return self._decoder.blame(job) if isinstance(job, jobs.Blame) else self._decoder.repeat(job)
+
+    def tidy(self, _: int) -> None:
+        if self._decoder:
+            self._decoder.tidy()
+
+
+def main() -> None:
+    streams, service = take_standard_streams(), _Service()
+    gc.disable()  # nearly all that a search allocates lives until `tidy`
+    answer_jobs(streams, service.answer, service.tidy)
+
+
+if __name__ == "__main__":
+    main()

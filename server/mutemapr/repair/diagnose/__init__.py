@@ -1,0 +1,1 @@
+"""From a baseline to suspects."""

@@ -1,0 +1,87 @@
+"""What the failing tests tell of a statement, beyond having run it."""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tree_sitter import Node
+
+from mutemapr.java.snapshot import Snapshot
+from mutemapr.java.syntax.nodes import member_of, name_of
+from mutemapr.jvm.outcome import Outcome, Test, top_level
+from mutemapr.repair.decoding.jobs import Hints
+from mutemapr.repair.diagnose.expected_exception import expected_exception
+from mutemapr.repair.patch import Patch
+from mutemapr.repair.weights import WEIGHTS
+from mutemapr.repair.workspace.program import Program, SourceFile
+
+
+class View(NamedTuple):
+    """A file as the user has it, or with a partial fix for the statements which that touches."""
+
+    file: SourceFile
+    snapshot: Snapshot
+    is_patched: bool
+
+
+class Evidence:
+    def __init__(self, failing: Sequence[Outcome], base: Patch, program: Program) -> None:
+        self._base = base
+        self._exception = expected_exception(failing, program)
+        self._has_met_null = any(test.failure == "java.lang.NullPointerException" for test in failing)
+        self._on_stack = cache(self._statements_on_stack)
+        self._names = [name.lower().partition("#") for name in {test.name for test in failing}]
+        # By file name and line, whether it is the one that threw.
+        self._frames: dict[str, dict[int, bool]] = defaultdict(dict)
+        for test in failing:
+            tests_own = top_level(test.name.partition("#")[0]).rpartition(".")[2] + ".java"
+            frames = [
+                f for f in test.frames if not f.startswith(("java/", "sun/", "jdk/")) and tests_own not in f
+            ]
+            for depth, frame in enumerate(() if test.ran_away else frames):
+                path, _, line = frame.rpartition(":")
+                self._frames[path.rpartition("/")[2]].setdefault(int(line), depth == 0)
+
+    def factor(self, view: View, statement: Node) -> float:
+        """On the belief in it."""
+        threw, member = self._on_stack(view).get(statement), member_of(statement)
+        factor = 1.0 if threw is None else WEIGHTS.throws if threw else WEIGHTS.on_stack
+        if any(view.file.path.stem.lower() in owner.rpartition(".")[2] for owner, _, _ in self._names):
+            factor *= WEIGHTS.named_by_test
+        if member.type == "method_declaration" and any(
+            name_of(member).lower() in m for _, _, m in self._names
+        ):
+            factor *= WEIGHTS.named_by_test
+        if view.is_patched or self._base.touches(view.file.path, *member.byte_range):
+            factor *= WEIGHTS.near_earlier_edit
+        return factor
+
+    def hints(self, view: View, statement: Node) -> Hints:
+        return Hints(self._has_met_null and self._on_stack(view).get(statement, False), self._exception)
+
+    def _statements_on_stack(self, view: View) -> dict[Node, bool]:
+        file = view.file
+        frames = self._frames.get(file.path.name, {})
+        if not view.is_patched and file.path in self._base.splices:  # a trace counts the patched file's lines
+            frames = {
+                n: frames[now] for now, n in enumerate(file.original_lines(self._base)) if now in frames
+            }
+        rising = sorted(frames, key=frames.__getitem__)
+        return {statement: frames[line] for line in rising for statement in view.snapshot.statements_on(line)}
+
+
+def recency(failing: Sequence[Outcome], pass_alone: Container[Test], probe_count: int) -> NDArray[np.float64]:
+    """A factor for each probe, which falls with how long before the failure it last ran.
+
+    For a test that passes alone it is the other way round: its set-up has failed to give it a clean start.
+    """
+    factors = np.full(probe_count, WEIGHTS.ran_long_before)
+    for test in failing:
+        probes, steps = test.last_steps.T
+        # Lines of the test that ran no main code do not count.
+        age = np.unique(steps if test.test in pass_alone else -steps, return_inverse=True)[1]
+        factors[probes] += (1 - WEIGHTS.ran_long_before) / (1 + age) ** 2 / len(failing)
+    return factors

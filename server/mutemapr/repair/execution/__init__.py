@@ -1,0 +1,1 @@
+"""Compiles patches and runs tests, in a pool of warm JVMs."""

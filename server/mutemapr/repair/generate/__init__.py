@@ -1,0 +1,1 @@
+"""The sources of patches. None of them blocks."""

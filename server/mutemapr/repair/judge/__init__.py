@@ -1,0 +1,1 @@
+"""Gives any patch a verdict. It needs no model and no search."""

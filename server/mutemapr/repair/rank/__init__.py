@@ -1,0 +1,1 @@
+"""Warnings, and the order of plausible patches."""

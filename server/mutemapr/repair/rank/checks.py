@@ -1,0 +1,141 @@
+"""Signs that a plausible patch is wrong, or that the test is. Each reads the diff, whoever wrote it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from mutemapr.java.syntax.nodes import children, is_statement, name_of, part, text, unwrapped, walk
+from mutemapr.java.syntax.source import without_blanks
+from mutemapr.repair.patch import Patch
+from mutemapr.repair.rank.diff import Diff
+from mutemapr.repair.workspace.history import LAST_COMMIT, UNCOMMITTED
+
+_JUMPS = {"return_statement", "break_statement", "continue_statement"}
+_COMPARISONS = {"==", "!=", "<", "<=", ">", ">="}
+_CONNECTIVES = {"&&", "||"}
+_VALIDATION = re.compile(r"(assert|check|ensure|require|validate|verify)([A-Z].*)?|notNull|notEmpty|notBlank")
+# Code is full of these, whatever its tests say.
+_EVERYDAY_VALUES = {"", "0", "1", "-1", "true", "false", "null"}
+
+
+class Check(NamedTuple):
+    # Scripts rely on it.
+    code: str
+    message: str
+    applies: Callable[[Diff], bool]
+
+
+def _only_removes(diff: Diff) -> bool:
+    """It takes statements away, or leaves before the rest can run."""
+    before, after = _statements(diff.before), _statements(diff.after)
+    removed, added = before - after, after - before
+    return bool(removed) != bool(added) and all(kind in _JUMPS for kind, _ in added)
+
+
+def _statements(nodes: Iterable[Node]) -> Counter[tuple[str, bytes]]:
+    """A compound one stands for its header."""
+    found: Counter[tuple[str, bytes]] = Counter()
+    for node in filter(is_statement, nodes):
+        bodies = [node.child_by_field_name(each) for each in ("body", "consequence", "alternative")]
+        header = (each for each in node.children if each not in bodies and each.type != "else")
+        found[node.type, without_blanks(b"".join(each.text or b"" for each in header))] += 1
+    return found
+
+
+def _adds(is_such: Callable[[Node], bool], diff: Diff) -> bool:
+    return sum(map(is_such, diff.after)) > sum(map(is_such, diff.before))
+
+
+def _removes_validation(diff: Diff) -> bool:
+    return sum(map(_is_validation, diff.after)) < sum(map(_is_validation, diff.before))
+
+
+def _copies_expected_value(diff: Diff) -> bool:
+    expected = {_value(each.expected or "") for each in diff.failures} - _EVERYDAY_VALUES
+    return _adds(lambda node: node.type.endswith("_literal") and _value_of(node) in expected, diff)
+
+
+def _undoes(revision: str, diff: Diff) -> bool:
+    return any(
+        diff.history.is_undone_by(file, file.patched(alone), revision)
+        for alone in (Patch((change,)) for change in diff.patch.changes)
+        for file in diff.program.files_in(alone)
+    )
+
+
+def _undoes_last_commit(diff: Diff) -> bool:
+    return not _undoes(UNCOMMITTED, diff) and _undoes(LAST_COMMIT, diff)
+
+
+def _is_validation(node: Node) -> bool:
+    return node.type in ("throw_statement", "assert_statement") or (
+        node.type == "method_invocation" and bool(_VALIDATION.fullmatch(name_of(node)))
+    )
+
+
+def _swallows(node: Node) -> bool:
+    return node.type == "catch_clause" and not any(each.type == "throw_statement" for each in walk(node))
+
+
+def _is_constant_condition(node: Node) -> bool:
+    condition = node.child_by_field_name("condition")
+    return bool(condition and _is_literal(condition)) or (
+        node.type == "binary_expression" and _is_decided(node)
+    )
+
+
+def _is_decided(binary: Node) -> bool:
+    operator = part(binary, "operator").type
+    left, right = unwrapped(part(binary, "left")), unwrapped(part(binary, "right"))
+    if operator in _CONNECTIVES:
+        return _is_literal(left) or _is_literal(right) or _negates(left, right) or _negates(right, left)
+    return operator in _COMPARISONS and (
+        text(left) == text(right) or (_is_literal(left) and _is_literal(right))
+    )
+
+
+def _negates(one: Node, other: Node) -> bool:
+    return text(one).startswith("!") and text(unwrapped(children(one)[0])) == text(other)
+
+
+def _is_literal(node: Node) -> bool:
+    node = unwrapped(node)
+    if node.type == "unary_expression":
+        return _is_literal(part(node, "operand"))
+    return node.type in ("true", "false") or node.type.endswith("_literal")
+
+
+def _value_of(literal: Node) -> str:
+    is_negative = literal.parent is not None and text(literal.parent) == f"-{text(literal)}"
+    return _value("-" * is_negative + text(literal))
+
+
+def _value(literal: str) -> str:
+    """As a message shows it, with one spelling for each number."""
+    if number := re.fullmatch(r"(-?\d[\d_]*(?:\.\d*)?)[lLfFdD]?", literal):
+        digits = number[1].replace("_", "")
+        return digits.rstrip("0").rstrip(".") if "." in digits else digits
+    return literal.strip("\"'")
+
+
+CHECKS = (
+    Check("constant-condition", "It makes a condition constant.", partial(_adds, _is_constant_condition)),
+    Check("only-removes", "It only removes behaviour.", _only_removes),
+    Check("swallows-exception", "It swallows an exception.", partial(_adds, _swallows)),
+    Check("copies-expected-value", "It copies the value that a test expects.", _copies_expected_value),
+    Check("removes-validation", "It removes a throw or a validation.", _removes_validation),
+    Check(
+        "undoes-uncommitted",
+        "It undoes a change that you have not committed. If that was meant, update the test.",
+        partial(_undoes, UNCOMMITTED),
+    ),
+    Check(
+        "undoes-last-commit",
+        "It undoes a change of the last commit. If that was meant, update the test.",
+        _undoes_last_commit,
+    ),
+)

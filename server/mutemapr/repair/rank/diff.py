@@ -1,0 +1,46 @@
+"""A patch as a check reads it: the code before and after."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from tree_sitter import Node
+
+from mutemapr.java.syntax.nodes import parse, walk
+from mutemapr.java.syntax.source import Splice, spliced
+from mutemapr.repair.diagnose.failure import Failure
+from mutemapr.repair.patch import Patch, is_import
+from mutemapr.repair.workspace.history import History
+from mutemapr.repair.workspace.program import Program
+
+
+@dataclass(frozen=True)
+class Diff:
+    patch: Patch
+    program: Program
+    history: History
+    failures: Sequence[Failure]
+
+    @cached_property
+    def before(self) -> list[Node]:
+        """All nodes of the members that it changes."""
+        return [node for code, _ in self._changed() for node in walk(parse(code).root_node)]
+
+    @cached_property
+    def after(self) -> list[Node]:
+        return [node for _, code in self._changed() for node in walk(parse(code).root_node)]
+
+    def _changed(self) -> Iterator[tuple[bytes, bytes]]:
+        for file, splices in self.program.files_in(self.patch).items():
+            members = {file.member_holding(each) for each in splices if not is_import(each)}
+            if None in members:
+                yield file.data, file.patched(self.patch)
+                continue
+            for start, end in (each.byte_range for each in members if each):
+                own = (
+                    Splice(s.start - start, s.end - start, s.text) for s in splices if start <= s.start < end
+                )
+                yield (
+                    b"class A {%s}" % file.data[start:end],
+                    b"class A {%s}" % spliced(file.data[start:end], own),
+                )

@@ -1,0 +1,1 @@
+"""The result, and its forms: JSON, SARIF, a patch, changed files."""

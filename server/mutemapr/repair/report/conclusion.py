@@ -1,0 +1,127 @@
+"""Turns what a repair has found into its result."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mutemapr.project.description import NotRun
+from mutemapr.repair.baseline.outcomes import names_of
+from mutemapr.repair.confirm.build_run import BuildRun
+from mutemapr.repair.confirm.last_word import LastWord
+from mutemapr.repair.confirm.shortlist import Shortlist
+from mutemapr.repair.diagnose.failure import Failure, reported_failure
+from mutemapr.repair.diagnose.suspect import Suspect
+from mutemapr.repair.report.findings import Findings
+from mutemapr.repair.report.fixes import repair_of
+from mutemapr.repair.report.formats import listed
+from mutemapr.repair.report.not_run import how_to_allow, not_run
+from mutemapr.repair.report.result import Repair, Result, Stats, Status, SuspiciousLine
+
+_SHOWN_SUSPECTS = 200
+_UNCONFIRMED = (
+    "A patch passed its first tests, but the repair ended before it was confirmed. Raise --timeout."
+)
+_MAY_BE_REFUSED = (
+    "it fails in the confined build, perhaps only for want of the network or of a folder to write to"
+)
+
+
+def conclude(
+    findings: Findings, shortlist: Shortlist | None, last_word: LastWord | None, stats: Stats
+) -> Result:
+    baseline, request = findings.suite.baseline, findings.request
+    best = shortlist.best()[: request.top] if shortlist else []
+    fixes = [repair_of(each, shortlist) for each in best] if shortlist else []
+    confirmed = best[0].confirmation.classes if best and best[0].confirmation else None
+    run = best[0].ruling.run if best and best[0].ruling else None
+    failures, notes = (
+        findings.failures(),
+        [*baseline.build.program.notes, *(shortlist.objections if shortlist else ())],
+    )
+    if shortlist and shortlist.has_untried and not shortlist.verified:
+        notes.append(_UNCONFIRMED)
+    unchanged = last_word.unchanged if last_word else None
+    if last_word and unchanged and not unchanged.error:
+        if last_word.passes_targets():
+            names = listed([each.test for each in failures])
+            notes.append(
+                f"`{unchanged.command}` passes these tests, though they fail in MuTemAPR's own run: {names}."
+            )
+            if not request.tests:  # a test that is named may fail only by itself
+                failures, fixes, confirmed = (), [], None
+        if not failures and (failures := _reported_failures(last_word, unchanged)):
+            notes.append(
+                f"`{unchanged.command}` fails tests that do not fail in MuTemAPR's own run, "
+                "so it cannot search for their fix."
+            )
+    run = run if fixes else unchanged
+    undecided = last_word.undecided(run) if last_word and run else []
+    ran = {each.suite for each in run.tests} if run and not run.error else set()
+    left = [
+        *not_run(findings.suite, bool(request.tests), confirmed, ran),
+        *(NotRun(t, _MAY_BE_REFUSED) for t in undecided),
+    ]
+    if run and run.error:
+        left.append(NotRun(run.command, f"it does not work in the confined scratch copy. {run.error}"))
+    status: Status = "not-repaired" if failures or undecided or findings.undecided() else "already-passing"
+    if fixes:
+        status = "repaired" if fixes[0].verified else "partial"
+    external = {
+        each.name for each in baseline.outcomes.values() if each.is_external
+    } | findings.judge.trials.external
+    findings.inputs.add_read(file for each in baseline.footprints.values() for file in each.files_read)
+    return Result(
+        baseline.build.program.project,
+        status,
+        stats,
+        failures=failures,
+        external_tests=tuple(sorted(external)),
+        flaky_tests=names_of(baseline.flaky.values()),
+        suspicious=_suspicious_lines(findings.suspects) if failures else (),
+        fixes=tuple(fixes),
+        notes=(*notes, *_notes(findings, status, fixes, bool(external))),
+        not_run=tuple(dict.fromkeys(left)),
+        tests_passed=sum(each.passed for each in findings.asked_for()),
+        inputs=findings.inputs,
+    )
+
+
+def _reported_failures(last_word: LastWord, run: BuildRun) -> tuple[Failure, ...]:
+    return tuple({each.full_name: reported_failure(each) for each in last_word.failures(run)}.values())
+
+
+def _suspicious_lines(suspects: Sequence[Suspect]) -> tuple[SuspiciousLine, ...]:
+    """The statements of one line add up."""
+    lines: dict[tuple[Path, int], SuspiciousLine] = {}
+    for suspect in suspects:
+        place = suspect.statement.path, suspect.line
+        known = lines.get(place) or SuspiciousLine(*place, suspect.ochiai, 0)
+        lines[place] = replace(known, belief=known.belief + suspect.belief)
+    return tuple(sorted(lines.values(), key=lambda each: -each.belief))[:_SHOWN_SUSPECTS]
+
+
+def _notes(findings: Findings, status: Status, fixes: Sequence[Repair], has_external: bool) -> Iterator[str]:
+    baseline = findings.suite.baseline
+    if has_external and not baseline.allows_external and not findings.request.is_after_save:
+        yield (
+            "No candidate may open a socket or start a process, so the tests that do were left out. If "
+            "nothing of value is behind them, pass --allow-external (in an editor: repair.allowExternal)."
+        )
+    if baseline.targets and (others := names_of(findings.failing_external())):
+        yield f"These tests fail too, and were not repaired: {listed(others)}."
+    if fixes and (changed := findings.inputs.changed()):
+        yield f"{changed} has changed during the repair, so the fixes were tested with code that is gone."
+    if status in ("repaired", "already-passing"):
+        return
+    for each in baseline.outcomes.values():
+        if each.test in baseline.targets and each.was_stopped:
+            yield (
+                f"{each.name} did not end and counts as failing. If it is only slow, raise --timeout or "
+                f"leave it out with --test '!{each.name}'."
+            )
+        if baseline.company.get(each.test) == []:
+            yield f"{each.name} fails only after other tests, in a way that MuTemAPR cannot repeat."
+    for name, file in list(findings.judge.trials.refused_writes.items())[:1]:
+        yield f"In {name}, a candidate was refused a write to {file}. {how_to_allow(file)}."
+    if findings.locator and not findings.suspects and not baseline.build.program.notes:
+        yield "MuTemAPR saw the failing tests run no main code that may be edited. Name a line with --at."

@@ -1,0 +1,85 @@
+"""A result as JSON, and a fix as a diff."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from mutemapr.repair.report.result import FileChange, Repair, Result
+from mutemapr.repair.workspace.paths import relative
+from mutemapr.suggest.diff import diff_to_read, unified_diff
+from mutemapr.suggest.report import SCHEMA, fix_json
+
+
+def result_json(result: Result) -> dict[str, Any]:
+    root, stats = result.project.root, result.stats
+    return {
+        "schema": SCHEMA,
+        "status": result.status,
+        "failing_tests": list(result.failing_tests),
+        "failures": [asdict(each) for each in result.failures],
+        "external_tests": list(result.external_tests),
+        "flaky_tests": list(result.flaky_tests),
+        "suspicious": [
+            {
+                "file": relative(each.path, root),
+                "line": each.line,
+                "score": round(each.ochiai, 4),
+                "belief": float(f"{each.belief:.3g}"),
+            }
+            for each in result.suspicious
+        ],
+        "fixes": [_fix_json(fix, root) for fix in result.fixes],
+        "notes": list(result.notes),
+        "not_run": [each._asdict() for each in result.not_run],
+        "tests_passed": result.tests_passed,
+        "stopped": stats.stopped,
+        "stats": {
+            "candidates": stats.candidates,
+            "compiled": stats.compiled,
+            "seconds": round(stats.seconds, 2),
+            "search_seconds": round(stats.search_seconds, 2),
+            "first_fix_seconds": stats.first_fix_seconds and round(stats.first_fix_seconds, 2),
+        },
+    }
+
+
+def error_json(message: str) -> dict[str, Any]:
+    return {"schema": SCHEMA, "status": "error", "message": message}
+
+
+def diff_of(fix: Repair) -> str:
+    return "".join(diff_to_read(each.name, each.before, each.after) for each in fix.changes)
+
+
+def patch_of(fix: Repair) -> bytes:
+    """The diff with each file's lines in that file's encoding, since `git apply` compares bytes."""
+    parts = []
+    for change in fix.changes:
+        old_name, new_name, hunks = _diff(change).split("\n", 2)
+        parts += [os.fsencode(f"{old_name}\n{new_name}\n"), hunks.encode(change.encoding)]
+    return b"".join(parts)
+
+
+def listed(names: Sequence[str], limit: int = 5) -> str:
+    return ", ".join(names[:limit]) + f" and {len(names) - limit} more" * (len(names) > limit)
+
+
+def _diff(change: FileChange) -> str:
+    return unified_diff(change.name, change.before, change.after)
+
+
+def _fix_json(fix: Repair, root: Path) -> dict[str, Any]:
+    edits = ((relative(edit.path, root), edit.line, edit.template) for edit in fix.edits)
+    return fix_json(fix.title, fix.score, edits, "".join(map(_diff, fix.changes))) | {
+        "verified": fix.verified,
+        "confirmed_by": fix.confirmed_by,
+        "tests_run": fix.tests_run,
+        "tests_passed": fix.tests_passed,
+        "tests_not_run": fix.tests_not_run,
+        "turned_green": list(fix.turned_green),
+        "still_failing": list(fix.still_failing),
+        "warnings": list(fix.warnings.values()),
+        "warning_codes": list(fix.warnings),
+    }

@@ -1,0 +1,100 @@
+"""What a repair found. Paths are absolute and lines count from 1."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from mutemapr.java.syntax.source import Splice, spliced
+from mutemapr.project.description import NotRun, Project
+from mutemapr.repair.diagnose.failure import Failure
+from mutemapr.repair.patch import PlacedEdit
+from mutemapr.repair.workspace.inputs import Inputs
+
+Status = Literal["repaired", "already-passing", "partial", "not-repaired"]
+# Why the search ended.
+Stopped = Literal["settled", "timeout", "exhausted", "cancelled"]
+
+
+@dataclass(frozen=True)
+class SuspiciousLine:
+    path: Path
+    line: int
+    ochiai: float
+    # Its share of the suspicion.
+    belief: float
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: Path
+    # From the project's root, as a diff has it.
+    name: str
+    before: str
+    splices: tuple[Splice, ...]
+    encoding: str
+
+    @property
+    def after(self) -> str:
+        return spliced(self.before.encode(), self.splices).decode()
+
+
+@dataclass(frozen=True)
+class Repair:
+    title: str
+    score: float
+    verified: bool
+    tests_run: int
+    tests_not_run: int
+    turned_green: tuple[str, ...]
+    still_failing: tuple[str, ...]
+    # By their codes.
+    warnings: dict[str, str]
+    edits: tuple[PlacedEdit, ...]
+    changes: tuple[FileChange, ...]
+    tests_passed: int
+    confirmed_by: Literal["jvm", "build"]
+
+    @property
+    def proof(self) -> str:
+        """As "passes 8 tests; 2 still fail"."""
+        passed = f"passes {self.tests_passed} test{'s' * (self.tests_passed != 1)}"
+        count = len(self.still_failing)
+        return passed + f"; {count} still fail{'s' * (count == 1)}" * bool(count)
+
+
+@dataclass
+class Stats:
+    candidates: int = 0
+    compiled: int = 0
+    seconds: float = 0
+    # Without the build, the runs on the unchanged code and the last confirmations.
+    search_seconds: float = 0
+    first_fix_seconds: float | None = None
+    stopped: Stopped | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    project: Project
+    status: Status
+    stats: Stats
+    failures: tuple[Failure, ...] = ()
+    # They open sockets or start processes.
+    external_tests: tuple[str, ...] = ()
+    # Set aside, because they both passed and failed on the same code.
+    flaky_tests: tuple[str, ...] = ()
+    suspicious: tuple[SuspiciousLine, ...] = ()
+    fixes: tuple[Repair, ...] = ()
+    notes: tuple[str, ...] = ()
+    not_run: tuple[NotRun, ...] = ()
+    # Of those that were asked for, on the unchanged code.
+    tests_passed: int = 0
+    inputs: Inputs | None = None
+
+    def changed_input(self) -> Path | None:
+        """A file that is no longer as it was tested."""
+        return self.inputs.changed() if self.inputs else None
+
+    @property
+    def failing_tests(self) -> tuple[str, ...]:
+        return tuple(each.test for each in self.failures)

@@ -1,0 +1,1 @@
+"""Shares the workers among the sources, against the clock."""

@@ -1,0 +1,70 @@
+"""Connects the scheduler with the sources, the judge and the workers."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import partial
+
+from mutemapr.repair.decoding.pool import DecoderPool
+from mutemapr.repair.diagnose.locator import Locator
+from mutemapr.repair.diagnose.suspect import Suspect
+from mutemapr.repair.execution.pool import Worker, WorkerPool
+from mutemapr.repair.generate.pairs import Pairs
+from mutemapr.repair.generate.partial_fixes import PartialFixes
+from mutemapr.repair.generate.repeats import Repeats
+from mutemapr.repair.generate.source import Candidate, Round, Source
+from mutemapr.repair.generate.templates import Templates
+from mutemapr.repair.generate.unions import Unions
+from mutemapr.repair.judge.judge import Judge
+from mutemapr.repair.judge.verdict import Verdict
+from mutemapr.repair.patch import Patch
+from mutemapr.repair.request import Request
+from mutemapr.repair.search.scheduler import Scheduler
+from mutemapr.repair.trace import Trace
+
+
+@dataclass(frozen=True)
+class Wiring:
+    judge: Judge
+    locator: Locator
+    workers: WorkerPool
+    decoders: DecoderPool
+    request: Request
+    trace: Trace
+
+    def scheduler(
+        self, first: Round, suspects: Sequence[Suspect], is_doubtful: Callable[[Patch], bool]
+    ) -> Scheduler:
+        templates = self._templates(first, suspects)
+        sources: list[Source] = [templates, Repeats(templates, self.decoders), Unions()]
+        if self.request.rounds > 1:
+            open_round = partial(self._open_round, first)
+            sources += [Pairs(first), PartialFixes(first, self.request.rounds, open_round, is_doubtful)]
+        return Scheduler(sources, self._test, self.trace)
+
+    def _test(self, batch: Sequence[Candidate], report: Callable[[Candidate, Verdict], None]) -> Future[None]:
+        def job(worker: Worker) -> None:
+            candidates = {each.patch: each for each in batch}
+            after = {each.patch: each.round.failures for each in batch}
+            for verdict in self.judge.verdicts(worker, list(candidates), after):
+                report(candidates[verdict.patch], self.judge.trimmed(worker, verdict))
+
+        return self.workers.submit(job)
+
+    def _open_round(self, first: Round, base: Patch, number: int, promise: float) -> Future[Source | None]:
+        def job(worker: Worker) -> Source | None:
+            if (found := self.judge.failures_after(worker, base)) is None:
+                return None
+            failures, green = found
+            suspects = self.locator.suspects(base, failures.coverage, green)
+            return self._templates(Round(first.program, base, failures, number, promise), suspects)
+
+        return self.workers.submit(job)
+
+    def _templates(self, round: Round, suspects: Sequence[Suspect]) -> Templates:
+        described = [
+            {"file": each.statement.path, "line": each.line, "ochiai": each.ochiai, "belief": each.belief}
+            for each in (suspects if self.trace.is_on else ())
+        ]
+        self.trace.write("suspects", round=round.number, after=round.base, suspects=described)
+        return Templates(round, suspects, self.decoders, self.request.seed)

@@ -1,0 +1,32 @@
+"""All the numbers that decide what the user is told: which lines are suspected, and which fix comes first.
+
+What is merely tried first is decided elsewhere, and changes neither.
+"""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Weights:
+    # Factors on the belief in a statement, which starts as the square of its Ochiai value.
+    throws: float = 8.0  # the fault is often where it shows
+    on_stack: float = 2.0  # a caller passed the wrong value
+    named_by_test: float = 2.0  # tests are named after the class and the method that they are about
+    near_earlier_edit: float = 2.0  # the parts of one fix lie close together
+    ran_long_before: float = 0.1  # what ran only early in a test has mostly passed its assertions
+    constant_in_use: float = 0.5  # of the statement that uses it, which may as well be wrong itself
+    recently_changed: float = 8.0  # the tests were green before
+
+    # Costs are minus the logs of probabilities. A patch's is that of its statements and of its edits.
+    at_all_copies: float = -0.5  # where the tests cannot tell, every copy of a wrong expression is wrong
+    at_twin: float = 0.5  # the probability that a statement which looks just the same has the same fault
+    other_failure_fixed: float = -30.0  # one more green test outweighs any probability
+    most_other_failures: int = 10  # more show only that the same fault had many tests
+    # By a warning's code. People do fix bugs by deleting a statement, far more often than in the other ways.
+    # The other warnings put the test in doubt and not the fix, so they cost nothing.
+    warnings: dict[str, float] = field(
+        default_factory=lambda: {"only-removes": 1.5, "constant-condition": 5.0, "swallows-exception": 5.0}
+    )
+
+
+WEIGHTS = Weights()

@@ -1,0 +1,9 @@
+"""Paths as git and the user name them."""
+
+import os
+from pathlib import Path
+
+
+def relative(path: Path, root: Path) -> str:
+    is_on_same_drive = path.drive == root.drive
+    return (Path(os.path.relpath(path, root)) if is_on_same_drive else path).as_posix()

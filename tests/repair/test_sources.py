@@ -1,0 +1,68 @@
+"""The sources of patches, with decoders that answer when they are told to."""
+
+from concurrent.futures import Future
+from pathlib import Path
+
+from mutemapr.java.syntax.source import Splice
+from mutemapr.repair.decoding.jobs import PlainEdit, Proposal, Statement
+from mutemapr.repair.diagnose.suspect import Suspect
+from mutemapr.repair.generate.source import Round
+from mutemapr.repair.generate.templates import Templates
+from mutemapr.repair.patch import Change, Patch
+
+PATH = Path("A.java")
+
+
+class Decoders:
+    """Each statement has edits without end, at its own start."""
+
+    def __init__(self):
+        self.asked = []
+
+    def decode(self, statement, hints, offset, size):
+        at = statement.start
+        edits = (
+            PlainEdit("MLE1", "", 1, (Splice(at, at + 1, str(n)),)) for n in range(offset, offset + size)
+        )
+        self.asked.append((Future(), [Proposal(-1 - n / 2, e, None) for n, e in enumerate(edits, offset)]))
+        return self.asked[-1][0]
+
+    def answer(self):
+        while self.asked:
+            future, chunk = self.asked.pop()
+            future.set_result(chunk)
+
+
+def suspect(start, belief, slowness=1.0):
+    return Suspect(Statement(PATH, (), start), 1, 1.0, belief, slowness)
+
+
+def taken(*suspects, base=None, times=8):
+    decoders, found = Decoders(), []
+    source = Templates(Round(None, base or Patch(), None), suspects, decoders, 0)
+    assert (source.take(10), source.is_waiting) == ([], True)
+    for _ in range(times):
+        decoders.answer()
+        found += source.take(10)
+    return [each.patch for each in found]
+
+
+def starts(patches):
+    return [each.changes[-1].splices[0].start for each in patches]
+
+
+def test_the_likelier_suspect_gets_more_of_the_first_patches():
+    first = starts(taken(suspect(0, 0.95), suspect(10, 0.05)))[:20]
+    assert (first[0], first.count(0) > first.count(10) > 0) == (0, True)
+
+
+def test_a_slow_statement_is_tried_later_and_believed_no_less():
+    quick, slow = (taken(suspect(0, 0.6, slowness), suspect(10, 0.4)) for slowness in (1, 100))
+    assert (starts(quick)[0], starts(slow)[0]) == (0, 10)
+    costs = {each: each.cost for each in quick}
+    assert 0 in starts(both := [each for each in slow if each in costs])
+    assert [each.cost for each in both] == [costs[each] for each in both]
+
+
+def test_a_statement_whose_edits_all_clash_with_the_partial_fix_cannot_hold_up_the_search():
+    assert taken(suspect(0, 1.0), base=Patch((Change(PATH, (Splice(0, 1, "x"),)),))) == []
