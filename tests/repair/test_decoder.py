@@ -20,15 +20,14 @@ def ranker():
 
 
 def opened(ranker):
-    return decoder.Decoder(ranker, [jobs.UnitSources({STATEMENT.path: CODE.encode()}, {}, [])])
+    return decoder.Decoder(ranker, [jobs.UnitSources({STATEMENT.path: CODE.encode()}, {}, [])], 0.001)
 
 
 def chunk(running, offset, size):
     return running.decode(jobs.Decode(STATEMENT, jobs.Hints(), offset, size), Event())
 
 
-def test_chunks_add_up_to_one_search_though_the_cache_is_emptied(ranker, monkeypatch):
-    monkeypatch.setattr(decoder, "_BLOCKS_OF_CACHE", -1_000_000)
+def test_chunks_add_up_to_one_search_though_the_cache_is_emptied(ranker):
     snapshot, running, found = Snapshot(CODE), opened(ranker), []
     for offset in range(0, 200, 50):
         found += chunk(running, offset, 50)
@@ -39,7 +38,6 @@ def test_chunks_add_up_to_one_search_though_the_cache_is_emptied(ranker, monkeyp
 
 
 def test_a_search_goes_on_when_its_frontier_is_cut(ranker, monkeypatch):
-    monkeypatch.setattr(decoder, "_BLOCKS_OF_CACHE", -1_000_000)
     monkeypatch.setattr(decoder, "_KEPT_PARTIAL_EDITS", 60)
     running, found = opened(ranker), []
     for offset in range(0, 300, 50):

@@ -80,8 +80,14 @@ def test_shared_copies_change_no_outcome(tmp_path, monkeypatch):
         expected = {each.patch: outcome(each) for each in own if each.kind != Kind.UNCOMPILABLE}
 
         schemas, schema = [], overlays.Schema
-        monkeypatch.setattr(overlays, "Schema", lambda *given: schemas.append(given[2]) or schema(*given))
+        monkeypatch.setattr(
+            overlays, "Schema", lambda *given: schemas.append(len(given[1])) or schema(*given)
+        )
         shared = findings.judge.verdicts(worker, [Patch(each.changes) for each in expected])
-        assert {each.patch: outcome(each) for each in shared} == expected
-        assert schemas == [True]
+        assert [
+            (each.patch.splices, each.compile_errors, outcome(each), expected[each.patch])
+            for each in shared
+            if outcome(each) != expected[each.patch]
+        ] == []
+        assert [size for size in schemas if size > 10] == [len(expected)]  # few are compiled again
         assert len(set(map(str, expected.values()))) > 50

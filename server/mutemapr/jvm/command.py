@@ -13,6 +13,7 @@ from mutemapr.project.description import Launch
 
 FOR_CANDIDATES = (
     *QUICK_START,
+    "-XX:+NeverActAsServerClassMachine",  # the serial collector, unless the build names another
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
     "-XX:-OmitStackTraceInFastThrow",

@@ -65,14 +65,13 @@ class _PriorScorer:
     def __init__(self, prior: Prior, around: Neighbourhood) -> None:
         self._prior = prior
         self._around = around
-        self._known: dict[tuple[Hole, bool], LogProbabilities] = {}
 
     def log_probabilities(self, derivations: Sequence[Derivation], masked: bool) -> list[LogProbabilities]:
         holes = [derivation.pending[0] for derivation in derivations]
         for hole in holes:
-            if (hole, masked) not in self._known:
-                self._known[hole, masked] = self._prior.distribution(self._around, hole, hole.choices(masked))
-        return [self._known[hole, masked] for hole in holes]
+            if (self, masked) not in hole.notes:
+                hole.notes[self, masked] = self._prior.distribution(self._around, hole, hole.choices(masked))
+        return [hole.notes[self, masked] for hole in holes]
 
 
 def _keys(around: Neighbourhood, hole: Hole, action: Action) -> tuple[str, str]:

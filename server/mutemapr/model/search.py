@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
@@ -11,6 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from mutemapr.rules.holes import Hole
 from mutemapr.templates.derivation import MAX_ACTIONS, Choices, Derivation
 from mutemapr.templates.identity import identity_of
 from mutemapr.templates.template import Edit
@@ -22,6 +22,7 @@ _BEAM_DEPTH = 0.7
 # Listing what may begin an expression is most of the work, and even the best choice there is seldom likely.
 # Charging for that in advance puts off the partial edits that would come to nothing.
 _EXPRESSION_COST = 1.8
+_CONTINUATION_COST = 1.0
 _PATIENCE = 3000  # partial edits in a row that complete nothing, as where no type fits in broken code
 _KEPT_DERIVATIONS = 1024
 
@@ -69,6 +70,19 @@ class Completion(NamedTuple):
     path: Choices
 
 
+class _Derivations(dict[Choices, Derivation]):
+    """Those that were reached lately, by their paths."""
+
+    def __init__(self, start: Derivation, masked: bool) -> None:
+        self._start, self._masked = start, masked
+
+    def __missing__(self, path: Choices) -> Derivation:
+        if len(self) > _KEPT_DERIVATIONS:
+            self.clear()
+        self[path] = found = self[path[:-1]].along(path[-1:], self._masked) if path else self._start
+        return found
+
+
 def completions(
     start: Derivation,
     scorer: Scorer,
@@ -83,14 +97,12 @@ def completions(
     frontier = frontier or Frontier()
     queue, tie_break = frontier.queue, frontier.tie_break
 
-    @lru_cache(_KEPT_DERIVATIONS)
-    def reached(path: Choices) -> Derivation:
-        return reached(path[:-1]).along(path[-1:], masked) if path else start
+    reached = _Derivations(start, masked).__getitem__
 
     def enqueue(path: Choices, cost: float, untried: _Untried | None = None) -> None:
         if cost <= -least:
-            open_ends = 0 if untried else sum(hole.is_expression for hole in reached(path).pending)
-            heappush(queue, _Item(cost + _EXPRESSION_COST * open_ends, next(tie_break), path, cost, untried))
+            to_come = 0.0 if untried else sum(map(_least_cost, reached(path).pending))
+            heappush(queue, _Item(cost + to_come, next(tie_break), path, cost, untried))
 
     fruitless = 0
     while queue and fruitless < _PATIENCE:
@@ -140,6 +152,10 @@ def search(
         if (key := identity(edit.splices)) not in seen:
             seen.add(key)
             yield log_probability, edit
+
+
+def _least_cost(hole: Hole) -> float:
+    return _EXPRESSION_COST if hole.is_expression else _CONTINUATION_COST * hole.must_go_on
 
 
 def _may_end(derivation: Derivation, masked: bool) -> bool:

@@ -1,7 +1,7 @@
 """The trained model, as the search and the fault ranking use it."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,12 +17,13 @@ from mutemapr.model.focus import Focus, Setting, kind_of
 from mutemapr.model.graph import Graph, location_windows, unmarked_graph
 from mutemapr.model.outline import Outline
 from mutemapr.model.runtime import Floats, Runtime
-from mutemapr.rules.holes import Action
+from mutemapr.rules.holes import Action, Hole
 from mutemapr.templates.derivation import NO_EDIT, Derivation
 
 T = TypeVar("T")
 Rows = NDArray[np.integer]
 
+_KEPT_STEPS = 256
 _NO_ROWS = np.empty(0, np.int16)
 
 
@@ -75,9 +76,7 @@ class ModelScorer:
         self._bags = _Vectors(self._states.shape[1])
         # An action of each kind, by its row.
         self._examples: list[Action] = [NO_EDIT]
-        self._offered = cache(lambda hole, masked: np.array(self._kind_rows(hole.choices(masked)), np.intp))
-        self._hole_row = cache(lambda hole: self._bag_row(focus.hole_features(hole)))
-        self._chosen = cache(self._rows_of_chosen)
+        self._chosen = lru_cache(_KEPT_STEPS)(self._rows_of_chosen)
         self._beside_site: dict[Action | None, Rows] = {}
         self._beside_previous: dict[str, Rows] = {}
 
@@ -108,6 +107,18 @@ class ModelScorer:
         for at, (_, action) in enumerate(steps):
             rows.append((*self._chosen(action, self._focus.setting(steps[:at])), holes[at + 1]))
         return rows
+
+    def _offered(self, hole: Hole, masked: bool) -> Rows:
+        if (self, masked) not in hole.notes:
+            hole.notes[self, masked] = np.array(self._kind_rows(hole.choices(masked)), np.int32)
+        kinds: Rows = hole.notes[self, masked]
+        return kinds
+
+    def _hole_row(self, hole: Hole) -> int:
+        if self not in hole.notes:
+            hole.notes[self] = self._bag_row(self._focus.hole_features(hole))
+        row: int = hole.notes[self]
+        return row
 
     def _rows_of_chosen(self, action: Action, setting: Setting) -> tuple[int, int, int]:
         return (

@@ -256,8 +256,7 @@ class RepairSession:
             team = project.settings
             budget = plan(project, self._jobs or team.jobs, self._memory_mb or team.memory_mb)
             limits = Limits(self._scratch.folder, _made(project.writable), protection())
-            # Making a patch takes about as long as testing it.
-            decoders = DecoderPool(self._model, self._prior_only, budget.workers // 2 + 1)
+            decoders = DecoderPool(self._model, self._prior_only, budget.workers)
             self._setting, self._pools = setting, (WorkerPool(jdk, self._scratch, budget, limits), decoders)
 
     def _close_pools(self) -> None:

@@ -61,6 +61,10 @@ class Grammar:
                 each.label, each.parts, each.name, each.type, None, traits, veto, rest, each.precedence
             )
 
+    def forget(self) -> None:
+        for hole in self._holes.values():
+            hole.forget()
+
     def expression(self, constraint: TypeConstraint) -> Hole:
         if constraint not in self._holes:
             self._holes[constraint] = Hole(
@@ -74,9 +78,11 @@ class Grammar:
         key = (type, constraint, standing)
         if key not in self._holes:
             offer = partial(self._tails, self, type, constraint, standing)
-            self._holes[key] = Hole(
-                "statement-tail" if constraint.is_statement else "tail", offer, constraint.type, is_open=True
+            label = "statement-tail" if constraint.is_statement else "tail"
+            must_go_on = (
+                standing is not Standing.CALL if constraint.is_statement else bool(constraint.veto(type))
             )
+            self._holes[key] = Hole(label, offer, constraint.type, is_open=True, must_go_on=must_go_on)
         return self._holes[key]
 
     def value(self, type: Type, label: str = "value", rule: Rule = Rule.VALUE_FITS) -> Hole:

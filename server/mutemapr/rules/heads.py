@@ -109,7 +109,12 @@ def _receivers(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]
     inherited = Hole("member", partial(members.of_super, grammar, constraint), constraint.type)
     yield Action("super", ("super",), "super", scope.superclass, veto=veto, rest=inherited)
     for type, (spelling, imports) in grammar.ingredients.types_with(*_classes_like(constraint.type)).items():
-        statics = Hole("static-member", partial(members.of_class, grammar, constraint, type), constraint.type)
+        statics = Hole(
+            "static-member",
+            partial(members.of_class, grammar, constraint, type),
+            constraint.type,
+            must_go_on=True,
+        )
         wanted = ("wanted",) if type is raw(constraint.type) else ()
         yield Action("class", (spelling,), spelling, type, traits=wanted, rest=statics, imports=imports)
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from tree_sitter import Node
 
@@ -63,10 +64,12 @@ class Hole:
         *,
         is_open: bool = False,
         is_expression: bool = False,
+        must_go_on: bool = False,
     ) -> None:
         self.label = label
         self.expected = expected
         self.is_expression = is_expression  # or a new part of one
+        self.must_go_on = must_go_on  # the code so far cannot end here
         self._offer = offer
         # An open hole always has a legal filling, so nobody need list its actions to know that.
         self._is_open = is_open or is_expression
@@ -86,3 +89,13 @@ class Hole:
 
     def choices(self, masked: bool) -> Sequence[Action]:
         return self.legal if masked else self.actions
+
+    @cached_property
+    def notes(self) -> dict[Hashable, Any]:
+        """What others have worked out about its actions."""
+        return {}
+
+    def forget(self) -> None:
+        """Frees its actions. They are listed again, in the same order, if anybody asks."""
+        for name in ("actions", "legal", "notes"):
+            vars(self).pop(name, None)

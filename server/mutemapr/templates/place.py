@@ -44,6 +44,11 @@ class Place:
             self._memos[compute] = compute(self)
         return cast(T, self._memos[compute])
 
+    def forget_actions(self) -> None:
+        """Most of its memory, and the least of its work."""
+        for grammar in self._grammars.values():
+            grammar.forget()
+
     def grammar_at(self, node: Node) -> Grammar:
         return self.grammar_in(self.snapshot.scope_at(node))
 

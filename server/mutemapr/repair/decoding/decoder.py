@@ -1,7 +1,7 @@
 """The process that decodes edits.
 
-Its memory stays flat. The holes that it has listed are a cache, which is emptied when it is full. Where each
-search stands is small, and is kept.
+Its memory stays flat. The actions that it has listed are forgotten now and then, and so are the statements
+that it has not been asked about lately. Where each search stands is small, and is kept.
 """
 
 import gc
@@ -13,7 +13,6 @@ from itertools import islice, takewhile
 from random import getrandbits
 from threading import Event
 
-from cachetools import LRUCache
 from tree_sitter import Node
 
 from mutemapr.children.channel import Report, answer_jobs, take_standard_streams
@@ -31,10 +30,11 @@ from mutemapr.templates.derivation import Derivation
 from mutemapr.templates.identity import identity_of
 from mutemapr.templates.template import Edit
 
-# Of Python's allocator. Each stands for about 100 bytes.
-_BLOCKS_OF_CACHE = 700_000
+# Of Python's allocator, with their share of the arrays and syntax trees.
+_BLOCKS_IN_A_MEGABYTE = 8000
+_FULL_AFTER_TIDYING = 0.65
 _KEPT_SEARCHES = 600
-_KEPT_PARTIAL_EDITS = 40_000
+_KEPT_PARTIAL_EDITS = 20_000
 
 
 @dataclass
@@ -63,13 +63,14 @@ class _Prepared:
 
 
 class Decoder:
-    def __init__(self, ranker: Ranker, units: list[jobs.UnitSources]) -> None:
-        self._ranker, self._snapshots = ranker, Snapshots(units)
+    def __init__(self, ranker: Ranker, units: list[jobs.UnitSources], megabytes: float) -> None:
+        self._ranker, self._snapshots, self._megabytes = ranker, Snapshots(units), megabytes
+        # In both, the one that was used last comes last.
         self._prepared: dict[tuple[Statement, Hints], _Prepared] = {}
         # By the offset that each has come to.
-        self._searches: LRUCache[tuple[Statement, Hints, int], _Search] = LRUCache(_KEPT_SEARCHES)
+        self._searches: dict[tuple[Statement, Hints, int], _Search] = {}
         self._seen = RecentKeys()
-        self._blocks_when_empty = sys.getallocatedblocks()
+        self._blocks_at_first = sys.getallocatedblocks()
 
     def blame(self, job: jobs.Blame) -> list[float]:
         return [self._ranker.fault_score(*self._snapshots.find(each)) for each in job.statements]
@@ -96,19 +97,28 @@ class Decoder:
         return Repetition(at_twins, _plain(wider) if wider else None)
 
     def tidy(self) -> None:
-        if sys.getallocatedblocks() - self._blocks_when_empty > _BLOCKS_OF_CACHE:
-            frontiers = [each.frontier for each in self._searches.values()]
-            while sum(len(each.queue) for each in frontiers) > _KEPT_PARTIAL_EDITS:
-                max(frontiers, key=lambda each: len(each.queue)).halve()
-            self._prepared.clear()
+        if self._fullness() < 1:
+            return
+        self._searches = dict(list(self._searches.items())[-_KEPT_SEARCHES:])
+        frontiers = [each.frontier for each in self._searches.values()]
+        while sum(len(each.queue) for each in frontiers) > _KEPT_PARTIAL_EDITS:
+            max(frontiers, key=lambda each: len(each.queue)).halve()
+        for each in self._prepared.values():
+            each.start.place.forget_actions()
+        while self._fullness() > _FULL_AFTER_TIDYING and self._prepared:
+            self._prepared = dict(list(self._prepared.items())[(len(self._prepared) + 1) // 2 :])
             gc.collect()
-            self._blocks_when_empty = sys.getallocatedblocks()
+        if self._fullness() > _FULL_AFTER_TIDYING:  # with classes that it has read, which stay
+            self._blocks_at_first = sys.getallocatedblocks()
+
+    def _fullness(self) -> float:
+        return (sys.getallocatedblocks() - self._blocks_at_first) / _BLOCKS_IN_A_MEGABYTE / self._megabytes
 
     def _prepare(self, statement: Statement, hints: Hints) -> _Prepared:
-        if (statement, hints) not in self._prepared:
-            self._prepared[statement, hints] = _Prepared(
-                self._ranker, *self._snapshots.find(statement), hints
-            )
+        known = self._prepared.pop((statement, hints), None)
+        self._prepared[statement, hints] = known or _Prepared(
+            self._ranker, *self._snapshots.find(statement), hints
+        )
         return self._prepared[statement, hints]
 
     def _proposals(self, prepared: _Prepared, search: _Search) -> Iterator[Proposal]:
@@ -131,17 +141,18 @@ class _Service:
     """A `Load` comes first, and then an `Open`."""
 
     _ranker: Ranker
+    _megabytes: float
     _decoder: Decoder | None = None
 
     def answer(self, job: jobs.Job, _: Report, cancel: Event) -> object:
         if isinstance(job, jobs.Load):
-            self._ranker = Ranker(job.model, job.prior_only)
+            self._ranker, self._megabytes = Ranker(job.model, job.prior_only), job.megabytes
             gc.freeze()
             return True
         if isinstance(job, jobs.Open):
             self._decoder = None
             gc.collect()
-            self._decoder = Decoder(self._ranker, job.units)
+            self._decoder = Decoder(self._ranker, job.units, self._megabytes)
             return True
         assert self._decoder
         if isinstance(job, jobs.Decode):

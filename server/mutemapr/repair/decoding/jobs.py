@@ -56,6 +56,8 @@ class UnitSources:
 class Load(NamedTuple):
     model: Path | None
     prior_only: bool
+    # For what it keeps between jobs.
+    megabytes: float
 
 
 class Open(NamedTuple):

@@ -18,6 +18,11 @@ from mutemapr.repair.decoding import jobs
 from mutemapr.repair.decoding.jobs import Hints, Proposal, Repetition, Statement, UnitSources
 from mutemapr.repair.workspace.program import BuildUnit, Program
 
+# Making a patch takes about as long as testing it.
+_WORKERS_PER_DECODER = 2
+# For their caches.
+_MEGABYTES = 230
+_LEAST_MEGABYTES_FOR_ONE = 100
 # Later rounds ask for the same edits again.
 _KEPT_PROPOSALS = 30_000
 
@@ -52,8 +57,10 @@ class _Lane:
 
 
 class DecoderPool:
-    def __init__(self, model: Path | None, prior_only: bool, size: int) -> None:
-        self._lanes = [_Lane(jobs.Load(model, prior_only)) for _ in range(size)]
+    def __init__(self, model: Path | None, prior_only: bool, workers: int) -> None:
+        size = -(-workers // _WORKERS_PER_DECODER)
+        load = jobs.Load(model, prior_only, max(_LEAST_MEGABYTES_FOR_ONE, _MEGABYTES / size))
+        self._lanes = [_Lane(load) for _ in range(size)]
         turns = cycle(self._lanes)
         # A statement stays with the decoder that has its holes.
         self._lane_of = cache(lambda _: next(turns))

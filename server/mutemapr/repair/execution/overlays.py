@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mutemapr.java.syntax.nodes import FIELDS, name_of
@@ -14,6 +14,9 @@ from mutemapr.repair.execution.schema import Schema, fits
 from mutemapr.repair.patch import Patch
 from mutemapr.repair.workspace.build import Build, Flavour
 from mutemapr.repair.workspace.program import Program, SourceFile
+
+# In a shared copy, what another patch assigns may be the cause of these.
+_OF_FLOW = re.compile(r"effectively final|might (not|already)")
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,12 @@ def overlays_of(build: Build, worker: Worker, patches: Sequence[Patch]) -> Itera
         elif batch:
             with _new_overlay(worker) as overlay:
                 if _compile_together(build, worker, batch, shares_copies, overlay):
-                    yield overlay
+                    errors = overlay.errors if shares_copies else {}
+                    doubtful = [each for each in errors if any(map(_OF_FLOW.search, errors[each]))]
+                    pending.append((doubtful, False))
+                    yield replace(
+                        overlay, errors={p: e for p, e in overlay.errors.items() if p not in doubtful}
+                    )
                 elif shares_copies:  # an error that no patch takes the blame for
                     pending.append((batch, False))
                 else:

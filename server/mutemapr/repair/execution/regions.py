@@ -1,7 +1,9 @@
 """The least code around a splice that can become a branch of an `if`, and still mean the same."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -12,6 +14,7 @@ from mutemapr.java.syntax.nodes import (
     CONSTRUCTORS,
     children,
     is_delegation,
+    is_statement,
     is_switch_statement,
     modifiers_of,
     part,
@@ -20,6 +23,7 @@ from mutemapr.java.syntax.nodes import (
 )
 from mutemapr.java.syntax.source import Splice
 
+_TESTING = ("if_statement", "while_statement", "do_statement", "for_statement")
 _CASE = "switch_block_statement_group"
 
 
@@ -30,6 +34,8 @@ class Region(NamedTuple):
     end: int
     # If it is what follows the name in a declaration, that name. The value is then assigned apart.
     assigned: str = ""
+    # Then it is no statement, and becomes an operand of `&&`.
+    is_condition: bool = False
 
 
 def variable_span(member: Node) -> tuple[int, int]:
@@ -44,17 +50,39 @@ class Regions:
 
     def __init__(self, member: Node) -> None:
         self._body, self._span = part(member, "body"), variable_span(member)
-        self._around = cache(self._region_around)
+        self._around, self._condition = cache(self._region_around), cache(self._condition_around)
 
     def of(self, splices: Sequence[Splice]) -> dict[Region, tuple[Splice, ...]]:
         """Regions that are apart, each with its splices."""
-        around = [self._around(s.start, s.end, s.text.rstrip().endswith((";", "}"))) for s in splices]
+        around = [self._region_of(each) for each in splices]
         found: dict[Region, tuple[Splice, ...]] = {}
         for splice, own in zip(splices, around, strict=True):
             holding = (each for each in around if each.start <= own.start and own.end <= each.end)
             outermost = max(holding, key=lambda each: each.end - each.start)
             found[outermost] = (*found.get(outermost, ()), splice)
         return found
+
+    def _region_of(self, splice: Splice) -> Region:
+        start, end = splice.start, splice.end
+        if condition := self._condition(start, end):
+            old, at = condition.text or b"", condition.start_byte
+            if _is_one_expression(old[: start - at] + splice.text.encode() + old[end - at :]):
+                return Region(*condition.byte_range, is_condition=True)
+        return self._around(start, end, splice.text.rstrip().endswith((";", "}")))
+
+    def _condition_around(self, start: int, end: int) -> Node | None:
+        """A statement's own, so that its body need not be copied."""
+        *_, owner = self._body, *filter(is_statement, self._nodes_around(start, end))
+        condition = owner.child_by_field_name("condition") if owner.type in _TESTING else None
+        if condition is None:
+            return None
+        condition = condition if owner.type == "for_statement" else children(condition)[0]
+        # These decide what is reachable, what is assigned or what is in scope.
+        matters = condition.type == "true" or any(
+            each.type == "assignment_expression" for each in walk(condition)
+        )
+        is_inside = condition.start_byte <= start and end <= condition.end_byte
+        return condition if is_inside and not (matters or _declares(owner)) else None
 
     def _region_around(self, start: int, end: int, is_whole_statement: bool) -> Region:
         *_, (block, done, last) = self._blocks_around(start, end)
@@ -76,21 +104,35 @@ class Regions:
         return Region(done, last)  # the scope of whatever it declares
 
     def _blocks_around(self, start: int, end: int) -> Iterator[tuple[Node, int, int]]:
-        """Outermost first, with where their statements may be. Not those inside expressions or classes."""
-        node = self._body
-        yield node, *self._span
-        while inner := next((c for c in children(node) if c.start_byte < start and end <= c.end_byte), None):
-            node = inner
-            if node.type in CLASSES | {"lambda_expression", "class_body"}:
-                return
+        """Outermost first, with where their statements may be."""
+        for node in self._nodes_around(start, end):
+            if node == self._body:
+                yield node, *self._span
+            elif node.type in BLOCKS and end < node.end_byte:
+                yield node, node.start_byte + 1, node.end_byte - 1
+            elif node.type == _CASE and not any(
+                map(_declares, own := _statements_of(node))
+            ):  # for later cases
+                yield from (
+                    (node, each.start_byte, node.end_byte) for each in own[:1] if each.start_byte <= start
+                )
+
+    def _nodes_around(self, start: int, end: int) -> Iterator[Node]:
+        """From the body inwards, as far as any lambda, class or switch expression."""
+        node: Node | None = self._body
+        while node and node.type not in CLASSES | {"lambda_expression", "class_body"}:
             if node.type == "switch_expression" and not is_switch_statement(node):
                 return
-            if node.type in BLOCKS and end < node.end_byte:
-                yield node, node.start_byte + 1, node.end_byte - 1
-            elif node.type == _CASE and (own := _statements_of(node)) and own[0].start_byte <= start:
-                if any(map(_declares, own)):  # the later cases may use that
-                    continue
-                yield node, own[0].start_byte, node.end_byte
+            yield node
+            node = next(
+                (each for each in children(node) if each.start_byte < start and end <= each.end_byte), None
+            )
+
+
+def _is_one_expression(code: bytes) -> bool:
+    """A guard that is put before an `if` shows as a splice in its condition. It errs on the safe side."""
+    depths = accumulate((byte == ord("(")) - (byte == ord(")")) for byte in code)
+    return not re.search(rb"[;{}]|//", code) and min(depths, default=-1) >= 0
 
 
 def _statements_of(block: Node) -> list[Node]:

@@ -7,6 +7,7 @@ exactly, or many, each as a branch at the statements that it changes.
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -28,6 +29,23 @@ _Splices = tuple[Splice, ...]
 # The numbers of the patches that make each change.
 _Variants = dict[_Splices, list[int]]
 _Insertion = tuple[int, Piece]
+
+
+class _Forms(NamedTuple):
+    """How a choice is written."""
+
+    open: str
+    close: str
+    test: str
+    otherwise: str
+    alternative: str
+    # It follows each alternative, and changes nothing of how that completes or what it assigns.
+    left_out: str
+
+
+_OF_STATEMENTS = _Forms("{", "}", "if ({}) ", " else ", "if (true) {{{}}} else ", "throw null;")
+# javac would type the branches of a `? :` again at each level.
+_OF_CONDITIONS = _Forms("(", ")", "{} && ", " || !({}) && ", "({}) || ", "false")
 
 
 def fits(patch: Patch, program: Program) -> bool:
@@ -105,25 +123,25 @@ class Schema:
         """Each region becomes a choice between its alternatives and itself, with the regions inside it."""
         choices: list[Piece] = []
         insertions: list[_Insertion] = []
-        open_ends: list[int] = []
+        closings: list[_Insertion] = []
         for index, region in enumerate(sorted(regions, key=lambda each: (each.start, -each.end))):
-            while open_ends and open_ends[-1] <= region.start:
-                insertions.append((open_ends.pop(), Piece("}")))
-            choice, alternatives = f"$mutemapr{index}", regions[region]
+            while closings and closings[-1][0] <= region.start:
+                insertions.append(closings.pop())
+            choice, alternatives, name = f"$mutemapr{index}", regions[region], region.assigned
             choices.append(Piece(f"final char {choice} = {_looked_up(alternatives.values())};"))
+            forms = _OF_CONDITIONS if region.is_condition else _OF_STATEMENTS
             codes = [
-                (region.assigned + _changed(data, region.start, region.end, splices), self._part(numbers))
+                (name + _changed(data, region.start, region.end, splices), self._part(numbers))
                 for splices, numbers in alternatives.items()
             ]
             opening = [
-                Piece(f"{';' * bool(region.assigned)}if ({choice} != {_ORIGINAL}) "),
-                *_decision_tree(choice, _ORIGINAL + 1, codes),
-                Piece(f" else {{{region.assigned}"),
+                Piece(";" * bool(name) + forms.test.format(f"{choice} != {_ORIGINAL}")),
+                *_decision_tree(forms, choice, _ORIGINAL + 1, codes),
+                Piece(forms.otherwise.format(f"{choice} != {_ORIGINAL}") + forms.open + name),
             ]
             insertions += [(region.start, each) for each in opening]
-            open_ends.append(region.end)
-        insertions += [(each, Piece("}")) for each in reversed(open_ends)]
-        return [*choices, *_with_insertions(data, start, end, insertions)]
+            closings.append((region.end, Piece(forms.close)))
+        return [*choices, *_with_insertions(data, start, end, [*insertions, *reversed(closings)])]
 
     def _part(self, numbers: Iterable[int]) -> int:
         new = next(self._part_numbers)
@@ -132,17 +150,20 @@ class Schema:
         return new
 
 
-def _decision_tree(choice: str, first: int, codes: Sequence[tuple[str, int]]) -> list[Piece]:
-    """A `switch` would catch their `break`. What stays of one that is left out never completes."""
+def _decision_tree(forms: _Forms, choice: str, first: int, codes: Sequence[tuple[str, int]]) -> list[Piece]:
+    """A `switch` would catch their `break`."""
     if len(codes) == 1:
         code, own = codes[0]
-        return [Piece("{"), Piece(f"if (true) {{{code}}} else ", own), Piece("throw null;}")]
-    half = len(codes) // 2
-    lower, upper = (
-        _decision_tree(choice, first, codes[:half]),
-        _decision_tree(choice, first + half, codes[half:]),
-    )
-    return [Piece(f"{{if ({choice} < {first + half}) "), *lower, Piece(" else "), *upper, Piece("}")]
+        inside = [Piece(forms.alternative.format(code), own), Piece(forms.left_out)]
+    else:
+        half = len(codes) // 2
+        inside = [
+            Piece(forms.test.format(f"{choice} < {first + half}")),
+            *_decision_tree(forms, choice, first, codes[:half]),
+            Piece(forms.otherwise.format(f"{choice} < {first + half}")),
+            *_decision_tree(forms, choice, first + half, codes[half:]),
+        ]
+    return [Piece(forms.open), *inside, Piece(forms.close)]
 
 
 def _looked_up(alternatives: Iterable[Sequence[int]]) -> str:

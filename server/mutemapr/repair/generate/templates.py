@@ -19,6 +19,7 @@ _COST_OF_BEST_EDIT = 1.0  # assumed until the statement has been decoded
 # While a statement is being decoded, others may go ahead of it by this much. That keeps all decoders busy.
 _LEEWAY = 1.0
 _SMALLEST_CHUNK = 8
+_USUAL_CHUNK = 32
 _LARGEST_CHUNK = 512
 _MOST_CHUNKS_AWAITED = 16
 
@@ -104,4 +105,4 @@ def turn_of(suspect: Suspect, log_probability: float) -> float:
 
 def _size_at(offset: int) -> int:
     """Large chunks cost less for each edit, but the end of the last one is decoded in vain."""
-    return min(_LARGEST_CHUNK, max(_SMALLEST_CHUNK, offset // 3))
+    return min(_LARGEST_CHUNK, max(_SMALLEST_CHUNK, min(2 * offset, _USUAL_CHUNK), offset // 8))

@@ -59,8 +59,8 @@ class Scheduler:
 
     @property
     def _size(self) -> int:
-        large = 0 if self._is_slow else min(_LARGEST_BATCH, self._sent // 4)
-        return max(_SMALLEST_BATCH, min(_USUAL_BATCH, self._sent), large)
+        large = 0 if self._is_slow else min(_LARGEST_BATCH, self._sent // 16)
+        return max(_SMALLEST_BATCH, min(_USUAL_BATCH, self._sent // 2), large)
 
     def _heard(self) -> Iterator[Verdict]:
         time.sleep(_SECONDS_OF_A_STEP)

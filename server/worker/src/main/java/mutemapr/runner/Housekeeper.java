@@ -1,5 +1,7 @@
 package mutemapr.runner;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -29,6 +31,13 @@ final class Housekeeper {
         }
         Channel.silenceStandardStreams();
         return endNewThreads();
+    }
+
+    /** Then a library or another thread may have been hit. One refused huge array harms nobody else. */
+    static boolean heapWasFull() {
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
+                .map(MemoryPoolMXBean::getPeakUsage)
+                .anyMatch(peak -> peak.getUsed() > Runtime.getRuntime().maxMemory() / 3);
     }
 
     /** Equal for equal settings. */

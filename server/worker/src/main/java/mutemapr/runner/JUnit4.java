@@ -18,6 +18,11 @@ import org.junit.runner.notification.StoppedByUserException;
 
 final class JUnit4 implements Framework {
     private final Selection selection;
+    /** One patch after another runs the same tests, and finding them takes longer than running them. */
+    private Runner lastRunner;
+
+    private Class<?> lastEntry;
+    private Set<String> lastIds;
 
     JUnit4(Selection selection) {
         this.selection = selection;
@@ -25,19 +30,27 @@ final class JUnit4 implements Framework {
 
     @Override
     public boolean run(Class<?> entry, Set<String> ids, Recorder recorder) {
-        if (!holdsTests(entry)) {
+        boolean isAsLast = entry == lastEntry && ids != null && ids.equals(lastIds);
+        if (!isAsLast && !holdsTests(entry)) {
             return false;
         }
-        Runner runner = org.junit.runner.Request.aClass(entry).getRunner();
         RunNotifier notifier = new RunNotifier();
         notifier.addListener(new Listener(recorder, notifier));
         try {
-            new Wanted(ids).apply(runner);
-            runner.run(notifier);
+            (isAsLast ? lastRunner : prepared(entry, ids)).run(notifier);
         } catch (NoTestsRemainException | StoppedByUserException over) {
             // Nothing is left to run.
         }
         return true;
+    }
+
+    private Runner prepared(Class<?> entry, Set<String> ids) throws NoTestsRemainException {
+        Runner runner = org.junit.runner.Request.aClass(entry).getRunner();
+        new Wanted(ids).apply(runner);
+        lastEntry = entry.isAnnotationPresent(RunWith.class) ? null : entry; // another runner may have state
+        lastIds = ids;
+        lastRunner = runner;
+        return runner;
     }
 
     private static boolean holdsTests(Class<?> entry) {

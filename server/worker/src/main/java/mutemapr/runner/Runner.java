@@ -86,7 +86,7 @@ public final class Runner {
         report.outcomes = recorder.outcomes;
         report.coveredByInitialisers = Recorder.encoded(Recorder.bitsOf(Probe.coveredByInitialisers));
         report.externalEntries = recorder.externalEntries;
-        report.needsNewJvm = recorder.ranOutOfMemory || !housekeeper.tidy();
+        report.needsNewJvm = recorder.ranOutOfMemory && Housekeeper.heapWasFull() || !housekeeper.tidy();
         Journal.take(); // what threads wrote after their test
         report.filesWritten = Journal.takeWritten();
         report.filesUsed = Probe.filesUsed;
