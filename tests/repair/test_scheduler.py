@@ -105,7 +105,7 @@ def test_it_takes_no_more_than_the_workers_can_test():
     search = Search(source := Texts("a"), finishes=False)
     search.steps(50, workers=3)
     assert len(search.jobs) == 3
-    assert source.spent < 250
+    assert source.spent < 300
     search.jobs[0].set_exception(OSError("The disk is full."))
     with pytest.raises(OSError, match="full"):
         search.steps(1)

@@ -32,7 +32,7 @@ from mutemapr.templates.template import Edit
 
 # Of Python's allocator, with their share of the arrays and syntax trees.
 _BLOCKS_IN_A_MEGABYTE = 8000
-_FULL_AFTER_TIDYING = 0.65
+_FULL_AFTER_TIDYING = 0.75
 _KEPT_SEARCHES = 600
 _KEPT_PARTIAL_EDITS = 20_000
 

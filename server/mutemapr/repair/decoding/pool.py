@@ -21,7 +21,7 @@ from mutemapr.repair.workspace.program import BuildUnit, Program
 # Making a patch takes about as long as testing it.
 _WORKERS_PER_DECODER = 2
 # For their caches.
-_MEGABYTES = 230
+_MEGABYTES = 300
 _LEAST_MEGABYTES_FOR_ONE = 100
 # Later rounds ask for the same edits again.
 _KEPT_PROPOSALS = 30_000

@@ -74,9 +74,9 @@ class Scheduler:
                 yield verdict
 
     def _fill(self) -> bool:
-        """Whether the batch is full."""
+        """Whether two batches are full. The second keeps the decoders busy while a test is slow."""
         dry: set[Source] = set()
-        while len(self._batch) < self._size:
+        while len(self._batch) < 2 * self._size:
             turns = {each: each.spent / share for each in self._sources if (share := each.share)}
             source, pacer = min(turns.keys() - dry, key=turns.__getitem__, default=None), self._sources[0]
             if source is None or (
@@ -89,7 +89,7 @@ class Scheduler:
         return True
 
     def _send(self) -> None:
-        batch, self._batch = self._batch, []
+        batch, self._batch = self._batch[: self._size], self._batch[self._size :]
         self._sent += len(batch)
         self._last_sent = time.monotonic()
         self._jobs[self._test(batch, lambda *message: self._inbox.put(message))] = self._last_sent

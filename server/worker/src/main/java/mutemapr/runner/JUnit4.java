@@ -2,7 +2,11 @@ package mutemapr.runner;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.Test;
 import org.junit.experimental.categories.Category;
@@ -19,37 +23,41 @@ import org.junit.runner.notification.StoppedByUserException;
 final class JUnit4 implements Framework {
     private final Selection selection;
     /** One patch after another runs the same tests, and finding them takes longer than running them. */
-    private Runner lastRunner;
-
-    private Class<?> lastEntry;
-    private Set<String> lastIds;
+    private final Map<List<Object>, Runner> prepared = new HashMap<>();
 
     JUnit4(Selection selection) {
         this.selection = selection;
     }
 
     @Override
-    public boolean run(Class<?> entry, Set<String> ids, Recorder recorder) {
-        boolean isAsLast = entry == lastEntry && ids != null && ids.equals(lastIds);
-        if (!isAsLast && !holdsTests(entry)) {
+    public boolean run(Class<?> entry, Set<String> ids, Recorder recorder) throws Exception {
+        List<Object> key = Arrays.asList(entry, ids, recorder.millisOfTrial());
+        Runner known = prepared.get(key);
+        if (known == null && !holdsTests(entry)) {
             return false;
         }
         RunNotifier notifier = new RunNotifier();
         notifier.addListener(new Listener(recorder, notifier));
         try {
-            (isAsLast ? lastRunner : prepared(entry, ids)).run(notifier);
+            (known == null ? prepare(entry, ids, recorder.millisOfTrial(), key) : known).run(notifier);
         } catch (NoTestsRemainException | StoppedByUserException over) {
             // Nothing is left to run.
         }
         return true;
     }
 
-    private Runner prepared(Class<?> entry, Set<String> ids) throws NoTestsRemainException {
+    private Runner prepare(Class<?> entry, Set<String> ids, Long millisOfTrial, List<Object> key) throws Exception {
         Runner runner = org.junit.runner.Request.aClass(entry).getRunner();
+        String name = runner.getClass().getName();
+        boolean isDefault = name.matches("org\\.junit\\.runners\\.(JUnit4|BlockJUnit4ClassRunner)");
+        if (isDefault && millisOfTrial != null) { // another runner may have state
+            runner = JUnit4Trial.of(entry, millisOfTrial);
+        }
         new Wanted(ids).apply(runner);
-        lastEntry = entry.isAnnotationPresent(RunWith.class) ? null : entry; // another runner may have state
-        lastIds = ids;
-        lastRunner = runner;
+        if (isDefault && millisOfTrial != null) {
+            prepared.keySet().removeIf(old -> ((Class<?>) old.get(0)).getClassLoader() != entry.getClassLoader());
+            prepared.put(key, runner);
+        }
         return runner;
     }
 

@@ -72,6 +72,11 @@ final class Recorder {
         return isOver || isLate();
     }
 
+    /** How long each test may take. Null for a survey, which has to run as in the build. */
+    Long millisOfTrial() {
+        return request.isDetailed ? null : group.millis;
+    }
+
     /** Whether there is time for it. The first optional group starts the clock. */
     boolean admits(Request.Group next) {
         if (next.isOptional && endOfOptional == null) {
