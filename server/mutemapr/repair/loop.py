@@ -62,7 +62,8 @@ class Loop:
 
     def confirm_best(self, count: int) -> None:
         """As far as the time allows. The confirmation that the search has left under way comes first."""
-        self.progress("Confirming the best fixes")
+        if not self.cancel.is_set():
+            self.progress("Confirming the best fixes")
         for confirming in (self._confirming, self.shortlist.confirm_best(count, self.clock)):
             for _ in confirming:
                 if self.cancel.is_set() or self.clock.is_overdue:

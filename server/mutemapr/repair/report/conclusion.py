@@ -38,7 +38,7 @@ def conclude(
         findings.failures(),
         [*baseline.build.program.notes, *(shortlist.objections if shortlist else ())],
     )
-    if shortlist and shortlist.has_untried and not shortlist.verified:
+    if shortlist and stats.stopped == "timeout" and shortlist.has_untried and not shortlist.verified:
         notes.append(_UNCONFIRMED)
     unchanged = last_word.unchanged if last_word else None
     if last_word and unchanged and not unchanged.error:
