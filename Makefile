@@ -10,7 +10,7 @@ demo: $(VENV)/product
 	$(BIN)/mutemapr repair examples/shop
 
 test: $(VENV)/tools
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 
 # Those that start no repair and no language server.
 test-quick: $(VENV)/tools
@@ -18,7 +18,7 @@ test-quick: $(VENV)/tools
 		$(patsubst %,tests/repair/test_%.py,apply checks decoder memory patch sarif scheduler sources targets)
 
 test-editors: $(VENV)/tools vsix
-	$(BIN)/pytest -m editor tests/editors
+	$(BIN)/pytest -n 2 -m editor tests/editors
 
 vsix: $(VENV)/product $(EXTENSION)/node_modules
 	rm -rf $(EXTENSION)/dist

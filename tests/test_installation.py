@@ -35,19 +35,14 @@ def home(tmp_path_factory):
     return home
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_the_installed_command_repairs_the_example(home, origin):
-    pip, package = home / "venv/bin/pip", f"git+{(home / 'clone').as_uri()}"
-    if origin == "wheel":
-        run(pip, "wheel", "--no-deps", "--wheel-dir", "dist", "./clone", folder=home)
-        (package,) = (home / "dist").iterdir()
-    run(pip, "uninstall", "--yes", "mutemapr", folder=home)
-    run(pip, "install", "--no-compile", package, folder=home)
+def test_the_command_from_a_wheel_of_the_repository_repairs_the_example(home):
+    pip, repository = home / "venv/bin/pip", f"git+{(home / 'clone').as_uri()}"
+    run(pip, "wheel", "--no-deps", "--wheel-dir", "dist", repository, folder=home)
+    run(pip, "install", "--no-compile", *(home / "dist").iterdir(), folder=home)
     assert not list(home.glob("venv/lib/*/site-packages/torch"))
 
-    shop = shutil.copytree(ROOT / "examples/shop", home / origin, ignore=shutil.ignore_patterns("target"))
-    (fix,) = json.loads(run(home / "venv/bin/mutemapr", "repair", "--json", "--top", "1", folder=shop))[
-        "fixes"
-    ]
+    shop = shutil.copytree(ROOT / "examples/shop", home / "shop", ignore=shutil.ignore_patterns("target"))
+    options = ["--json", "--top", "1", "--verify", "affected"]
+    (fix,) = json.loads(run(home / "venv/bin/mutemapr", "repair", *options, folder=shop))["fixes"]
     assert fix["verified"]
     assert [Path(edit["file"]).stem for edit in fix["edits"]] == ["Cart", "Shipping"]

@@ -10,6 +10,8 @@ import pytest
 from tests.tools import missing
 
 PROJECTS = Path(__file__).with_name("projects")
+# The command, but it settles for the first fix.
+HASTY = "from mutemapr.repair import loop; loop._MOST_EXTRA_SECONDS = 0; import mutemapr.__main__"
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +27,7 @@ def copy_project(tmp_path_factory):
 @pytest.fixture(scope="session")
 def mutemapr():
     def run(folder, *arguments, **environment):
-        command = [sys.executable, "-m", "mutemapr", *map(str, arguments)]
+        command = [sys.executable, "-c", HASTY, *map(str, arguments)]
         return subprocess.run(
             command, cwd=folder, env=os.environ | environment, capture_output=True, encoding="utf-8"
         )

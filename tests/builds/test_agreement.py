@@ -20,10 +20,7 @@ STATUSES = {"failure": "failed", "error": "failed", "skipped": "skipped"}
 def maven_test(folder):
     """How often each test method had each status."""
     shutil.rmtree(folder / "target", ignore_errors=True)
-    quick = {"MAVEN_OPTS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}
-    done = subprocess.run(
-        ["mvn", "-q", "-B", "test"], cwd=folder, env=os.environ | quick, capture_output=True
-    )
+    done = subprocess.run(["mvn", "-q", "-B", "test"], cwd=folder, capture_output=True)
     found = {status: Counter() for status in ("passed", "failed", "skipped")}
     for report in folder.glob("target/surefire-reports/TEST-*.xml"):
         for case in ElementTree.parse(report).iter("testcase"):

@@ -43,9 +43,11 @@ def test_answer_is_kept_until_a_build_file_changes(original):
     assert not asks_maven()
 
 
-@pytest.mark.parametrize(("version", "specification"), [(8, "1.8"), (25, "25")])
-def test_repair_on_jdk(folder, repair, version, specification):
-    result = repair(folder, "--java-home", jdk(version), EXPECTED_JAVA=specification)
+@pytest.mark.parametrize(
+    ("version", "specification", "verify"), [(8, "1.8", []), (25, "25", ["--verify", "affected"])]
+)
+def test_repair_on_jdk(folder, repair, version, specification, verify):
+    result = repair(folder, "--java-home", jdk(version), *verify, EXPECTED_JAVA=specification)
     assert result["failing_tests"] == ["calendar.WeekTest#testWeekend"]
     assert "+        return day == 6 || day == 7;" in result["fixes"][0]["diff"]
 

@@ -67,7 +67,7 @@ def test_two_runs_at_once_both_repair_and_change_no_file(folder):
 
     assert (result["schema"], result["status"]) == (1, "repaired")
     assert result["failing_tests"] == ["AgeTest#atEighteen"]
-    assert result["suspicious"] == [{"file": FILE, "line": 3, "score": 0.7071}]
+    assert result["suspicious"] == [{"file": FILE, "line": 3, "score": 0.7071, "belief": 1.0}]
     assert 0 < result["stats"]["search_seconds"] < result["stats"]["seconds"]
     first, second = result["fixes"]
     assert first["score"] >= second["score"]

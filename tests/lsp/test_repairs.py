@@ -1,4 +1,4 @@
-"""Repairs of the example through a real server process, with Maven, javac and JUnit behind it."""
+"""Repairs of the example through a real server process, with javac and JUnit behind it."""
 
 import re
 import shutil
@@ -7,6 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from mutemapr.project.loading import load_project
 from tests.lsp.client import AUTOMATIC, Editor, Refused
 
 BUGGY, FIXED = "subtotal > DISCOUNT_THRESHOLD", "subtotal >= DISCOUNT_THRESHOLD"
@@ -33,13 +34,20 @@ def warm_editor(shop):
         yield editor
 
 
+@pytest.fixture(scope="module")
+def without_maven(shop):
+    """The settings that spare each repair two runs of the build."""
+    (module,) = load_project(shop).modules
+    return {"classpath": [str(each) for each in module.launch.classpath if each.suffix == ".jar"]}
+
+
 @pytest.fixture
-def editor(warm_editor, shop):
-    """Leaves the files, the buffers and the settings as they were."""
+def editor(warm_editor, shop, without_maven):
+    """Leaves the files and the buffers as they were."""
+    warm_editor.configure(without_maven)
     saved = {file: file.read_bytes() for file in shop.glob("src/**/*.java")}
     warm_editor.notifications.clear()
     yield warm_editor
-    warm_editor.configure({})
     for uri in list(warm_editor.texts):
         warm_editor.close(uri)
     for file, data in saved.items():
@@ -79,12 +87,13 @@ def slow_down_tests(editor, shop):
 
 
 def test_a_repair_leaves_diagnostics_and_verified_actions_until_the_code_changes(editor, shop):
+    editor.configure({})
     saved = source(shop, "Cart").read_bytes()
     uri = editor.open(source(shop, "Cart"))
     report = editor.repair(source(shop, "Cart"))
     best = report["fixes"][0]
     assert (report["status"], report["failing_tests"]) == ("repaired", [FAILING])
-    assert best["verified"]
+    assert (best["verified"], best["confirmed_by"]) == (True, "build")
     assert best["turned_green"] == [FAILING]
     assert editor.progress_messages("repair")
     assert source(shop, "Cart").read_bytes() == saved
@@ -171,9 +180,9 @@ def test_code_that_does_not_compile_is_an_error_that_names_the_place(editor, sho
     assert re.search(r"Cart\.java:14", report["message"])
 
 
-def test_saving_repairs_in_the_background_if_the_setting_is_on(editor, shop):
+def test_saving_repairs_in_the_background_if_the_setting_is_on(editor, shop, without_maven):
     uri = editor.open(source(shop, "Cart"))
-    editor.configure({"repair": {"onSave": True}})
+    editor.configure(without_maven | {"repair": {"onSave": True}})
     editor.type(uri, "public class", "public final class")
     editor.save(uri)
     editor.wait_for_progress("Testing")
@@ -205,22 +214,24 @@ def test_quick_fixes_are_served_during_a_repair_which_can_be_cancelled(editor, s
     assert editor.repair(shop, tests=["ShippingTest"])["status"] == "already-passing"
 
 
-def test_a_repair_process_that_dies_is_reported_and_replaced_and_an_idle_one_ends(editor, shop):
+def test_a_repair_process_that_dies_is_reported_and_replaced_and_an_idle_one_ends(
+    editor, shop, without_maven
+):
     slow = slow_down_tests(editor, shop)
     request = start_and_wait(editor, shop)
     next(each for each in descendants(editor) if "mutemapr.lsp.children.repair" in each.cmdline()).kill()
     assert "repair process ended" in editor.result(request)["message"]
 
     editor.close(slow)
-    editor.configure({"repair": {"keepWarm": 1}})
+    editor.configure(without_maven | {"repair": {"keepWarm": 1}})
     assert editor.repair(shop, tests=["ShippingTest"])["status"] == "already-passing"
     assert_all_end(
         [each for each in descendants(editor) if "mutemapr.lsp.children.analysis" not in each.cmdline()]
     )
 
 
-def test_no_process_outlives_a_server_that_is_killed(shop):
-    with Editor(shop) as editor:
+def test_no_process_outlives_a_server_that_is_killed(shop, without_maven):
+    with Editor(shop, settings=without_maven) as editor:
         editor.repair(shop, tests=["ShippingTest"])
         workers = descendants(editor)
         editor.process.kill()

@@ -71,7 +71,7 @@ def replacing(file, old, new, base=None):
     base = base or Patch()
     start = file.patched(base).index(old.encode())
     splices, edits = (Splice(start, start + len(old.encode()), new),), (PlacedEdit(file.path, 1, "MSL", new),)
-    return base.then(Change(file.path, splices, edits, 1.0), file.data)
+    return base.then(Change(file.path, splices, edits, 1.0), file.data, file.lines)
 
 
 def program_of(folder, unsaved=None):

@@ -191,7 +191,9 @@ def test_nothing_outside_changes_and_ordinary_writes_work(world, mode, java):
         kinds(deeds)
         assert kinds(THROUGH_THE_COPY) == dict.fromkeys(THROUGH_THE_COPY, Kind.PLAUSIBLE)
         kinds(["Runtime.getRuntime().addShutdownHook(new Thread(file.toFile()::delete));"], confirm=True)
-        assert kinds(["file.toFile().delete();"], confirm=True) == [None]
+        assert [each.broken for each in kinds(["file.toFile().delete();"], confirm=True)] == [
+            ("JobTest#runs",)
+        ]
     assert world.digest() == before
 
 

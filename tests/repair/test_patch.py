@@ -30,7 +30,7 @@ def test_edits_of_edited_text_add_up_to_splices_of_the_original(data):
         start = data.draw(st.integers(0, len(text)))
         end = data.draw(st.integers(start, min(len(text), start + 12)))
         splice = Splice(start, end, data.draw(st.text("xy\n", max_size=6)))
-        patch, text = patch.then(Change(FILE.path, (splice,)), FILE.data), spliced(text, [splice])
+        patch, text = patch.then(Change(FILE.path, (splice,)), FILE.data, FILE.lines), spliced(text, [splice])
         assert FILE.patched(patch) == text
 
 

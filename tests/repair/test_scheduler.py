@@ -113,8 +113,8 @@ def test_it_takes_no_more_than_the_workers_can_test():
 
 def test_batches_grow_unless_they_are_slow(time):
     quick, slow = Search(Texts("a")), Search(Texts("a"), finishes=False)
-    quick.steps(25)
-    for _ in range(25):
+    quick.steps(60)
+    for _ in range(40):
         slow.steps(1)
         time.seconds += 10
         slow.jobs[-1].set_result(None)

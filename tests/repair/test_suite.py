@@ -2,7 +2,7 @@
 
 import pytest
 
-from mutemapr.jvm.process import Worker
+from mutemapr.jvm.process import Jvm
 from mutemapr.repair import loop, session
 from mutemapr.repair.baseline import suite
 from mutemapr.repair.confirm import selection
@@ -57,12 +57,12 @@ def project(tmp_path, monkeypatch):
     monkeypatch.setattr(session, "DecoderPool", OnlyOperators)
     started = []
 
-    def receive(*given, real=Worker.receive, **more):
+    def receive(*given, real=Jvm.receive, **more):
         reply = real(*given, **more)
         started.extend([reply["started"]["entry"]] if reply.get("started", {}).get("id") else [])
         return reply
 
-    monkeypatch.setattr(Worker, "receive", receive)
+    monkeypatch.setattr(Jvm, "receive", receive)
     with session.RepairSession(tmp_path / "shop", options(), prior_only=True, jobs=1) as running:
         yield Project(tmp_path / "shop", running, started)
 

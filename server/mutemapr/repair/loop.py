@@ -34,7 +34,7 @@ class Loop:
         self, scheduler: Scheduler, seconds_of_build: float, on_first_fix: Callable[[Nominee], None]
     ) -> Stopped:
         clock, shortlist, stats = self.clock, self.shortlist, self.stats
-        settled_at, reported = None, 0.0
+        settled_at, began, reported = None, clock.seconds, 0.0
         while not self.cancel.is_set():
             is_confirming = self._is_confirming()
             if settled_at is None and not is_confirming:
@@ -53,7 +53,7 @@ class Loop:
                 stats.candidates += 1
                 stats.compiled += verdict.kind != Kind.UNCOMPILABLE
                 shortlist.hear(verdict)
-            stats.search_seconds = clock.seconds
+            stats.search_seconds = clock.seconds - began
             if not is_confirming and clock.seconds - reported > _SECONDS_BETWEEN_REPORTS:
                 reported, left = clock.seconds, min(end, settled_at or end) - clock.seconds
                 aim = "Looking for other fixes" if settled_at else "Searching"

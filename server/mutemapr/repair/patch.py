@@ -9,6 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from mutemapr.java.syntax.lines import Lines
 from mutemapr.java.syntax.source import Splice, clashes, difference, digest, spliced
 
 Origin = Literal["template", "given"]
@@ -98,14 +99,14 @@ class Patch:
                 return None
         return Patch(self.changes + added, self.origin)
 
-    def then(self, later: Change, original: bytes) -> "Patch":
+    def then(self, later: Change, original: bytes, lines: Lines) -> "Patch":
         """With a change of the file as this patch leaves it."""
         path = later.path
         splices, absorbed = _rebased(original, self.splices.get(path, ()), later.splices)
         merged = [
             each for each in self.changes if each.path == path and not absorbed.isdisjoint(each.splices)
         ]
-        line = len((original[: splices[-1].start] + b".").splitlines())
+        line = lines.line_of(splices[-1].start)
         change = Change(
             path,
             (*(splice for each in merged for splice in each.splices if splice not in absorbed), *splices),

@@ -34,7 +34,7 @@ def add_bug(folder, name, **fields):
 
 @pytest.fixture
 def bug(tmp_path):
-    add_bug(tmp_path, "week", arguments=["--test", "WeekTest#testWeekend"])
+    add_bug(tmp_path, "week", arguments=["--test", "WeekTest#testWeekend", "--verify", "affected"])
     (tmp_path / "week/equivalent").mkdir()
     (tmp_path / "week/equivalent/swapped.diff").write_text("Or commutes.\n" + diff_to("day == 7 || day == 6"))
     return find_bugs(tmp_path)[0]

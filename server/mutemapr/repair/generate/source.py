@@ -27,7 +27,8 @@ class Round:
         path = suspect.statement.path
         change = Change(path, edit.splices, (PlacedEdit(path, edit.line, edit.template, edit.title),), cost)
         if suspect.statement.splices:
-            return self.base.then(change, self.program.files[path].data)
+            file = self.program.files[path]
+            return self.base.then(change, file.data, file.lines)
         return self.base.joined([change])
 
 
