@@ -2,12 +2,15 @@
 
 from concurrent.futures import Future
 from pathlib import Path
+from types import SimpleNamespace
 
 from mutemapr.java.syntax.source import Splice
 from mutemapr.repair.decoding.jobs import PlainEdit, Proposal, Statement
 from mutemapr.repair.diagnose.suspect import Suspect
-from mutemapr.repair.generate.source import Round
+from mutemapr.repair.generate.partial_fixes import PartialFixes
+from mutemapr.repair.generate.source import Candidate, Round
 from mutemapr.repair.generate.templates import Templates
+from mutemapr.repair.judge.verdict import Kind, Verdict
 from mutemapr.repair.patch import Change, Patch
 
 PATH = Path("A.java")
@@ -66,3 +69,18 @@ def test_a_slow_statement_is_tried_later_and_believed_no_less():
 
 def test_a_statement_whose_edits_all_clash_with_the_partial_fix_cannot_hold_up_the_search():
     assert taken(suspect(0, 1.0), base=Patch((Change(PATH, (Splice(0, 1, "x"),)),))) == []
+
+
+def test_a_partial_fix_is_charged_for_its_patches_and_not_for_waiting():
+    decoders, opened = Decoders(), Future()
+    first = Round(SimpleNamespace(bodies_changed_by=lambda patch: []), Patch(), SimpleNamespace(outcomes=[1]))
+    source = PartialFixes(first, 3, lambda *_: opened, lambda patch: False)
+    fix = Patch((Change(PATH, (Splice(50, 51, "x"),)),))
+    source.hear(Candidate(fix, first, "templates"), Verdict(fix, Kind.GETS_FURTHER))
+    assert source.take(5) == []
+    opened.set_result(Templates(Round(None, fix, None, 2), [suspect(0, 1.0)], decoders, 0))
+    spent = source.spent
+    assert [source.take(5) for _ in range(50)] == [[]] * 50
+    decoders.answer()
+    assert [len(each.patch.changes) for each in source.take(5)] == [2] * 5
+    assert source.spent == spent + 5

@@ -22,7 +22,7 @@ from mutemapr.repair.workspace.program import Program
 
 _PARTIAL_FIXES_TRIED = 3
 _PARTIAL_FIXES_KEPT = 100
-_JUDGED_AGAIN = 10
+_MOST_JUDGED_AGAIN = 10
 
 T = TypeVar("T")
 
@@ -31,6 +31,8 @@ T = TypeVar("T")
 class Nominee:
     patch: Patch
     features: Features
+    # More tests are known than when it was judged.
+    is_stale: bool = False
     is_tried: bool = False
     # Only one that holds.
     confirmation: Confirmation | None = None
@@ -129,20 +131,33 @@ class Shortlist:
 
     def _hopeful(self, count: int, clock: Clock) -> Generator[None, None, list[Nominee]]:
         """The untried ones among the best, once all the tests that they may affect are known."""
-        confirmer, aside = self._confirmer, partial(self._pool.submit, on_spare=True)
+        confirmer, aside, at_once = self._confirmer, partial(self._pool.submit, on_spare=True), count
         while True:
             best = [each for each in self.ranked if each.is_verified or not each.is_tried][:count]
             hopeful = [each for each in best if not each.is_tried]
-            unknown = yield from _result(aside(partial(confirmer.unknown, [each.patch for each in hopeful])))
-            if not unknown:
+            if any(each.is_stale for each in hopeful):
+                yield from self._judge_again(at_once)
+                at_once = min(2 * at_once, _MOST_JUDGED_AGAIN)  # where one fails the new tests, many do
+            elif unknown := (
+                yield from _result(aside(partial(confirmer.unknown, [e.patch for e in hopeful])))
+            ):
+                with clock.paused():
+                    yield from _result(aside(partial(confirmer.catch_up, unknown)))
+                for each in self._plausible.values():
+                    each.is_stale = True
+            else:
                 return hopeful
-            with clock.paused():
-                yield from _result(aside(partial(confirmer.catch_up, unknown)))
-            waiting = {each.patch: each for each in self.ranked if not each.is_tried}
-            again = list(waiting)[:_JUDGED_AGAIN]
-            for verdict in (yield from _result(aside(partial(confirmer.refuted, again)))):
-                waiting[verdict.patch].is_tried = True
-                self._trace.write("refutation", patch=verdict.patch, broken=verdict.broken)
+
+    def _judge_again(self, count: int) -> Iterator[None]:
+        stale = dict(
+            [(each.patch, each) for each in self.ranked if each.is_stale and not each.is_tried][:count]
+        )
+        job = self._pool.submit(partial(self._confirmer.refuted, list(stale)), on_spare=True)
+        for verdict in (yield from _result(job)):
+            stale[verdict.patch].is_tried = True
+            self._trace.write("refutation", patch=verdict.patch, broken=verdict.broken)
+        for each in stale.values():
+            each.is_stale = False
 
     def _confirm(self, nominees: Sequence[Nominee], on_spare: bool = False) -> Iterator[None]:
         jobs = {self._pool.submit(partial(self._confirmer.confirm, e.patch), on_spare): e for e in nominees}

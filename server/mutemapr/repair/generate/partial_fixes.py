@@ -73,11 +73,13 @@ class PartialFixes:
                 fix.round = self._open_round(fix.patch, fix.round_number, fix.promise)
                 self._charge(fix, _COST_OF_OPENING)
             return []
-        source = fix.round.result()
-        taken = source.take(count) if source else []
-        if not (taken or (source and source.is_waiting)):
+        if (source := fix.round.result()) is None:
             self._fixes.remove(fix)
-        self._charge(fix, max(1, len(taken)))  # all of its edits may clash with it
+            return []
+        spent_before, taken = source.spent, source.take(count)
+        self._charge(fix, source.spent - spent_before)
+        if not (taken or source.is_waiting):
+            self._fixes.remove(fix)
         return taken
 
     def hear(self, candidate: Candidate, verdict: Verdict) -> None:

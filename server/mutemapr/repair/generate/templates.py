@@ -67,13 +67,13 @@ class Templates:
             reader = heapq.heappop(self._queue)[2]
             if reader.unread:
                 taken += self._candidates(reader.suspect, reader.unread.popleft())
+                self.spent += 1  # also for one that clashes with the partial fix
                 self._enqueue(reader)
             elif reader.offset is not None:
                 statement, hints = reader.suspect.statement, reader.suspect.hints
                 self._awaited[reader] = self._decoders.decode(
                     statement, hints, reader.offset, _size_at(reader.offset)
                 )
-        self.spent += len(taken)
         return taken
 
     def hear(self, candidate: Candidate, verdict: Verdict) -> None:
@@ -104,5 +104,5 @@ def turn_of(suspect: Suspect, log_probability: float) -> float:
 
 
 def _size_at(offset: int) -> int:
-    """Large chunks cost less for each edit, but the end of the last one is decoded in vain."""
+    """A decoder may forget a statement between two chunks, but the end of the last one is decoded in vain."""
     return min(_LARGEST_CHUNK, max(_SMALLEST_CHUNK, min(2 * offset, _USUAL_CHUNK), offset // 8))
