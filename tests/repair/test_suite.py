@@ -71,7 +71,7 @@ def test_it_runs_what_may_be_affected_and_next_time_what_was(project):
     result, ran = project.repair("TaxTest")
     (fix,) = result.fixes
     assert "net * rate" in fix.changes[0].after
-    assert ran == {"Tax", "Bill", "Items", "ScratchCopy"}
+    assert ran == {"Tax", "Bill", "Items", "Mirror"}
     assert (fix.tests_run, fix.tests_not_run) == (2, 3)
 
     project.edit("Name", "class Name", "\n\n// Moves the probes of Tax.\nclass Name")

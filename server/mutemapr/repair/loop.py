@@ -25,6 +25,8 @@ class Loop:
     shortlist: Shortlist
     pool: WorkerPool
     clock: Clock
+    # How many fixes are wanted.
+    top: int
     stats: Stats
     progress: Callable[[str], None]
     cancel: Event
@@ -44,7 +46,8 @@ class Loop:
                 elif is_confirming := shortlist.has_untried:
                     self.progress("Confirming a fix")
                     self._confirming = shortlist.confirm_next(clock)
-            end = clock.end_of_search(shortlist.seconds_to_confirm() + seconds_of_build)
+            seconds_after = shortlist.seconds_to_confirm(self.top) + seconds_of_build
+            end = clock.end_of_search(seconds_after, has_fix=settled_at is not None)
             if clock.seconds >= min(end, settled_at or end):
                 return "settled" if settled_at and settled_at < end else "timeout"
             if scheduler.is_exhausted and not is_confirming:
@@ -60,11 +63,11 @@ class Loop:
                 self.progress(f"{aim}: {stats.candidates} candidates tested, {max(0, left):.0f} s left")
         return "cancelled"
 
-    def confirm_best(self, count: int) -> None:
+    def confirm_best(self) -> None:
         """As far as the time allows. The confirmation that the search has left under way comes first."""
         if not self.cancel.is_set():
             self.progress("Confirming the best fixes")
-        for confirming in (self._confirming, self.shortlist.confirm_best(count, self.clock)):
+        for confirming in (self._confirming, self.shortlist.confirm_best(self.top, self.clock)):
             for _ in confirming:
                 if self.cancel.is_set() or self.clock.is_overdue:
                     return

@@ -218,7 +218,7 @@ class RepairSession:
         confirmer = Confirmer(suite, findings.judge, request.verify == "full")
         shortlist = Shortlist(program, ranker, confirmer, self.pool, trace)
         clock = Clock(request.timeout, time.monotonic() - findings.first_run_ended)
-        loop = Loop(shortlist, self.pool, clock, stats, progress, cancel)
+        loop = Loop(shortlist, self.pool, clock, request.top, stats, progress, cancel)
         for_build = (
             _SECONDS_TO_START_A_BUILD + (suite.seconds() or 0) if last_word.is_due(suite, request) else 0
         )
@@ -227,7 +227,7 @@ class RepairSession:
             stats.stopped = loop.search(self.scheduler(findings, ranker, trace), for_build, on_first_fix)
             self.decoders.rest()
             self.pool.rest(spare_too=False)
-            loop.confirm_best(request.top)
+            loop.confirm_best()
         self.rest()
         return shortlist
 

@@ -3,6 +3,7 @@
 One thread owns it. A confirmation is a job, and the methods that need one yield until it is done.
 """
 
+import math
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import asdict, dataclass
@@ -81,9 +82,10 @@ class Shortlist:
             or sorted(helpful, key=lambda each: (len(each.still_failing), each.features.cost))[:1]
         )
 
-    def seconds_to_confirm(self) -> float:
-        """A guess, for one patch."""
-        return self._confirmer.seconds_for_one if self._plausible or self._partial else 0
+    def seconds_to_confirm(self, count: int) -> float:
+        """A guess, for that many of the best patches."""
+        turns = max(1, math.ceil(len(self._untried(count)) / self._pool.size))
+        return turns * self._confirmer.seconds_for_one if self._plausible or self._partial else 0
 
     def hear(self, verdict: Verdict) -> None:
         patch = verdict.patch
@@ -129,12 +131,15 @@ class Shortlist:
             if not nominee.ruling:
                 nominee.confirmation = None
 
+    def _untried(self, count: int) -> list[Nominee]:
+        best = [each for each in self.ranked if each.is_verified or not each.is_tried][:count]
+        return [each for each in best if not each.is_tried]
+
     def _hopeful(self, count: int, clock: Clock) -> Generator[None, None, list[Nominee]]:
         """The untried ones among the best, once all the tests that they may affect are known."""
         confirmer, aside, at_once = self._confirmer, partial(self._pool.submit, on_spare=True), count
         while True:
-            best = [each for each in self.ranked if each.is_verified or not each.is_tried][:count]
-            hopeful = [each for each in best if not each.is_tried]
+            hopeful = self._untried(count)
             if any(each.is_stale for each in hopeful):
                 yield from self._judge_again(at_once)
                 at_once = min(2 * at_once, _MOST_JUDGED_AGAIN)  # where one fails the new tests, many do

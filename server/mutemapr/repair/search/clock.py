@@ -31,9 +31,10 @@ class Clock:
     def is_paused(self) -> bool:
         return self._paused_at is not None
 
-    def end_of_search(self, seconds_after: float) -> float:
-        """Early enough for what has to follow, but no earlier than three quarters of the time."""
-        return self.timeout - min(self.timeout / 4, max(0, seconds_after - self._grace / 2))
+    def end_of_search(self, seconds_after: float, has_fix: bool) -> float:
+        """Early enough for what has to follow. Without a fix, no earlier than three quarters of the time."""
+        reserve = max(0, seconds_after - self._grace / 2)
+        return self.timeout - (reserve if has_fix else min(self.timeout / 4, reserve))
 
     @contextmanager
     def paused(self) -> Iterator[None]:
