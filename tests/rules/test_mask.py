@@ -52,6 +52,9 @@ REFUSED += [
         (Rule.INSTANCE_AT_HAND, "MV1", STATIC, "»return n;", "return count;"),
         (Rule.PATHS_STAY_COMPLETE, "INPC2", FINAL, "»size = 0;", "if (s == null) return; size = 0;"),
         (Rule.PATHS_STAY_COMPLETE, "MSL", FINAL, "»size = 0;", "s.trim();"),
+        (Rule.ASSIGNED_BEFORE_USE, "MLE2", FINAL, "»size = 0;", "size = this.size;"),
+        (Rule.ASSIGNED_BEFORE_USE, "MEX1", FINAL, "»this.size = s.length();", "this.size = this.size;"),
+        (Rule.ASSIGNED_BEFORE_USE, "MV1", f"int n;\n{FINAL}", "»size = this.n;", "size = this.size;"),
     ]
 ]
 
@@ -120,3 +123,27 @@ def test_widening_boxing_varargs_overloads_and_unknowns_are_allowed(before, afte
 def test_without_a_jdk_there_are_still_sites():
     start = Derivation.start(*marked(method("»names.add(s);"), Index()))
     assert {"MV1", "INPC1", "MMIE1", "MSL"} <= {action.name for action in start.hole.legal}
+
+
+@pytest.mark.parametrize(
+    ("value", "may_be_null"),
+    [
+        ("names.stream()", False),
+        ("names.stream().findAny()", False),
+        ("s.trim()", False),
+        ("names.get(0)", True),
+        ("names.stream().findAny().orElse(t)", True),
+    ],
+)
+def test_only_what_may_be_null_is_tested_for_it(value, may_be_null):
+    before = method(f"»o = {value}.toString();")
+    after = method(f"if ({value} != null) {{\n    o = {value}.toString();\n}}")
+    assert derive(before, after, masked=False, templates=["INPC1"]) is not None
+    assert (derive(before, after, templates=["INPC1"]) is not None) == may_be_null
+
+
+def test_a_constructor_reads_the_final_fields_of_another_object_and_those_that_it_has_set():
+    member = "final int low, high;\nSample(Sample other) {\n    low = 1;\n    %s\n}"
+    for value in ("other.high", "this.low"):
+        before, after = (method("", members=member % each) for each in ("»high = 0;", f"high = {value};"))
+        assert derive(before, after) is not None

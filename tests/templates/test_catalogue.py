@@ -162,3 +162,12 @@ def test_in_reverse_it_plants_a_fault_that_it_mends(case, javac):
     assert mutation.snapshot.data != snapshot.data
     assert javac.error_in(mutation.snapshot.data) == ""
     assert mutation.fix.edit().template == case.template
+
+
+@pytest.mark.parametrize("opening", ["»t = switch (o) {", "»switch (o) {"])
+@pytest.mark.parametrize(
+    ("guard", "template"), [("n >= 10", "MO1"), ("n > j", "MLE2"), ("n > 10 && n < j", "MCE3")]
+)
+def test_a_guard_is_edited_with_its_pattern_in_scope(opening, guard, template):
+    switch = opening + "\n    case Integer n when %s -> s.trim();\n    default -> t.trim();\n};"
+    assert derive(method(switch % "n > 10"), method(switch[1:] % guard)).edit().template == template

@@ -47,7 +47,9 @@ class CompileCheck:
             for source_set in filter(SourceSet.files, sets):
                 _compile(source_set, classes)
                 roots = [root for each in sets for root in (*each.roots, *each.generated_roots)]
-                libraries = library_sources(source_set.classpath if self.libraries else ())
+                libraries = library_sources(
+                    source_set.classpath if self.libraries else (), release=source_set.release
+                )
                 index = Index([SourceFolders(roots, source_set.encoding), *libraries])
                 with Javac([classes, *source_set.classpath], source_set.compiler_arguments) as javac:
                     for file, number in (each for each in drawn if source_set.holds(each[0])):

@@ -81,7 +81,7 @@ def _open(file: Path, classpath: str | None, encoding: str | None) -> Snapshot:
     text = read_source(file, encoding)
     libraries = around.classpath if classpath is None else expand_classpath(classpath, Path.cwd())
     try:
-        known = library_sources(libraries, around.java_home)
+        known = library_sources(libraries, around.java_home, around.release)
     except UserError as error:
         typer.echo(printable(f"Going on without library types. {error}"), err=True)
         known = []

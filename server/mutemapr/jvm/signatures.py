@@ -46,11 +46,15 @@ class Stubs:
 
 
 def library_sources(
-    classpath: Sequence[Path] = (), java_home: Path | None = None, cache_mb: int = DEFAULT_MEGABYTES
+    classpath: Sequence[Path] = (),
+    java_home: Path | None = None,
+    release: int | None = None,
+    cache_mb: int = DEFAULT_MEGABYTES,
 ) -> list[Stubs]:
-    """The JDK first. An entry that is missing or unreadable has no classes."""
+    """The JDK first, as of that `release` of Java. A missing or unreadable entry has no classes."""
     jdk = find_jdk(java_home)
-    names = {jdk.home: _archive_name(jdk.home, [jdk.java])}
+    older = release if release and release < jdk.version else 0
+    names = {jdk.home: _archive_name(jdk.home / str(older), [jdk.java])}
     for entry in classpath:
         with contextlib.suppress(OSError):
             if files := sorted(entry.rglob("*.class")) if entry.is_dir() else [entry]:
@@ -64,7 +68,9 @@ def library_sources(
         if not all(archive.exists() for archive in archives.values()):
             with FileLock(folder / "lock"):
                 trim(cache_mb)
-                _write(jdk, {entry: file for entry, file in archives.items() if not file.exists()}, folder)
+                _write(
+                    jdk, older, {entry: file for entry, file in archives.items() if not file.exists()}, folder
+                )
     except OSError as error:
         raise UserError(f"Cannot write to the cache in {error.filename}: {error.strerror}.") from error
     return [Stubs(archive) for archive in archives.values()]
@@ -79,7 +85,7 @@ def _digest(text: str) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:20]
 
 
-def _write(jdk: Jdk, archives: dict[Path, Path], folder: Path) -> None:
+def _write(jdk: Jdk, release: int, archives: dict[Path, Path], folder: Path) -> None:
     if not archives:  # another process was quicker
         return
     command = [str(jdk.java), *QUICK_START, "-cp", str(worker_jar()), "mutemapr.signatures.Lister"]
@@ -89,7 +95,7 @@ def _write(jdk: Jdk, archives: dict[Path, Path], folder: Path) -> None:
                 with contextlib.suppress(OSError):
                     outdated.unlink()
             draft = archive.with_suffix(".draft")
-            lister.send({"entry": None if entry == jdk.home else entry, "archive": draft})
+            lister.send({"entry": None if entry == jdk.home else entry, "release": release, "archive": draft})
             try:
                 lister.receive()
             except JvmLostError as error:

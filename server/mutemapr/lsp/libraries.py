@@ -16,6 +16,7 @@ from mutemapr.lsp.notices import log, progress
 class _Key(NamedTuple):
     classpath: tuple[Path, ...]
     java_home: Path | None
+    release: int | None
 
 
 class Libraries:
@@ -25,10 +26,12 @@ class Libraries:
         self._nothing = Signatures()
         self._loads: dict[_Key, asyncio.Task[Signatures | None]] = {}
 
-    def signatures(self, classpath: tuple[Path, ...], java_home: Path | None) -> Signatures:
+    def signatures(
+        self, classpath: tuple[Path, ...], java_home: Path | None, release: int | None
+    ) -> Signatures:
         """The best that is ready now: everything, the JDK alone, or nothing."""
-        jdk = self._ready(_Key((), java_home))
-        return self._ready(_Key(classpath, java_home)) or jdk or self._nothing
+        jdk = self._ready(_Key((), java_home, None))
+        return self._ready(_Key(classpath, java_home, release)) or jdk or self._nothing
 
     def forget_class_paths(self) -> None:
         self._loads = {key: load for key, load in self._loads.items() if not key.classpath}

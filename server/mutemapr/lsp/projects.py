@@ -46,7 +46,7 @@ class Projects:
             around = self._surroundings[path]
         others = {other: each.text.data for other, each in self._documents.by_path().items() if other != path}
         libraries = self._libraries.signatures(
-            around.classpath, settings.project.java_home or around.java_home
+            around.classpath, settings.project.java_home or around.java_home, around.release
         )
         layout = SourceLayout(around.source_roots, around.encoding, libraries)
         return Context(document.uri, path, layout, others, self._disk_revision)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from mutemapr.rules.holes import Hole
 from mutemapr.templates.derivation import MAX_ACTIONS, Choices, Derivation
 from mutemapr.templates.identity import identity_of
+from mutemapr.templates.screening import is_worth_offering
 from mutemapr.templates.template import Edit
 
 BEAM = 16
@@ -126,7 +127,7 @@ def completions(
                     limit = min(limit, estimate + _BEAM_DEPTH)
             elif batch:
                 waiting.append(item)
-            elif edit := derivation.edit():
+            elif (edit := derivation.edit()) and (not masked or is_worth_offering(start.place, edit)):
                 fruitless = 0
                 frontier.completed += 1
                 yield Completion(-cost, edit, path)

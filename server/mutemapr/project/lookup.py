@@ -23,6 +23,7 @@ class Surroundings:
     classpath: tuple[Path, ...] = ()
     encoding: str = "UTF-8"
     java_home: Path | None = None
+    release: int | None = None
 
 
 def surroundings_of(file: Path) -> Surroundings:
@@ -47,7 +48,9 @@ def _as_built(project: Project, module: Module, file: Path) -> Surroundings:
     outputs = {output for source_set in sets for output in source_set.outputs}
     libraries = [entry for entry in own.classpath if entry not in outputs]
     encoding = own.encoding if is_known_encoding(own.encoding) else "UTF-8"
-    return Surroundings(project.root, _existing(roots), _existing(libraries), encoding, project.java_home)
+    return Surroundings(
+        project.root, _existing(roots), _existing(libraries), encoding, project.java_home, own.release
+    )
 
 
 def _own_roots(file: Path) -> list[Path]:

@@ -15,6 +15,7 @@ class Standing(Enum):
     CALL = auto()  # a whole statement
     TARGET = auto()  # assigned to
     BLANK = auto()  # assigned to, and not read before that
+    UNDER_CONSTRUCTION = auto()  # `this`, while a final field of it is blank
 
 
 class TypeConstraint:
@@ -27,7 +28,7 @@ class TypeConstraint:
         self.type = type  # the typical answer
         self.accepts = cache(accepts)
         self.rule = rule
-        self.varies = varies  # a loop's condition: a constant would make code unreachable
+        self.varies = varies  # a loop's condition or a guard: a constant would make code unreachable
 
     @property
     def is_statement(self) -> bool:

@@ -97,6 +97,7 @@ def _receivers(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]
     scope = grammar.scope
     veto = Rule.INSTANCE_AT_HAND.unless(not scope.is_static)
     traits = (constraint.fit(scope.this),)
+    standing = Standing.UNDER_CONSTRUCTION if grammar.ingredients.has_blank_fields else Standing.VALUE
     yield Action(
         "this",
         ("this",),
@@ -104,7 +105,7 @@ def _receivers(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]
         scope.this,
         traits=traits,
         veto=veto,
-        rest=grammar.tail(scope.this, constraint),
+        rest=grammar.tail(scope.this, constraint, standing),
     )
     inherited = Hole("member", partial(members.of_super, grammar, constraint), constraint.type)
     yield Action("super", ("super",), "super", scope.superclass, veto=veto, rest=inherited)

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from mutemapr.java.scope import Scope
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax.nodes import arguments_of, member_of, name_of, text, walk
+from mutemapr.java.syntax.nodes import arguments_of, member_of, name_of, part, text, walk
 from mutemapr.java.types.kinds import ArrayType, ClassType, Type
 from mutemapr.java.types.symbols import Method, Variable
 from mutemapr.rules.flow import assigned_in
@@ -94,6 +94,10 @@ class Neighbourhood:
         return [word for word in ranked if word[0].isupper() and not word.isupper()][:_TYPE_LIMIT]
 
 
+def is_field_of_this(node: Node) -> bool:
+    return node.type == "field_access" and part(node, "object").type == "this"
+
+
 def is_copyable(node: Node) -> bool:
     code = text(node)
     return (
@@ -142,9 +146,11 @@ class Ingredients:
     def has_blank_fields(self) -> bool:
         """Whether a constructor has yet to assign a final field, and so may not return."""
         fields = self.scope.fields_of(self.scope.this) or ()
-        return not all(
-            self.scope.is_readable(each) for each in fields if each.is_final and not each.is_static
-        )
+        return any(self.blank_field_veto(each) for each in fields if not each.is_static)
+
+    def blank_field_veto(self, field: Variable) -> Rule | None:
+        """For reading it after `this.`"""
+        return Rule.ASSIGNED_BEFORE_USE.unless(not field.is_final or self.scope.is_readable(field))
 
     def copying_veto(self, expression: Node) -> Rule | None:
         """Whether it would mean the same here as where it stands."""
@@ -157,6 +163,9 @@ class Ingredients:
         for node in walk(expression):
             if node.type == "instanceof_expression" and node.child_by_field_name("name"):
                 return Rule.NAME_IN_SCOPE
+            field = self.snapshot.variable_of(node) if is_field_of_this(node) else None
+            if field and (veto := self.blank_field_veto(field)):
+                return veto
             if node.type == "identifier" and (variable := self.snapshot.variable_of(node)):
                 here = self._by_name.get(variable.name)
                 if variable.declaration is None:

@@ -14,11 +14,15 @@ from mutemapr.rules.rule import Rule
 _EXTRA_VARARGS = 3
 
 
-def of_value(grammar: Grammar, constraint: TypeConstraint, type: Type) -> Iterator[Action]:
+def of_value(
+    grammar: Grammar, constraint: TypeConstraint, type: Type, standing: Standing
+) -> Iterator[Action]:
     yield from grammar.fitted(constraint, Standing.CALL, _instance_calls, type)
-    yield from _fields(
-        grammar, constraint, [each for each in grammar.scope.fields_of(type) or () if not each.is_static]
-    )
+    fields = [each for each in grammar.scope.fields_of(type) or () if not each.is_static]
+    for field, action in zip(fields, _fields(grammar, constraint, fields), strict=True):
+        if standing is Standing.UNDER_CONSTRUCTION:
+            action.veto = action.veto or grammar.ingredients.blank_field_veto(field)
+        yield action
 
 
 def without_receiver(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]:

@@ -6,7 +6,7 @@ from mutemapr.java.types.kinds import Answer
 
 
 class Rule(IntEnum):
-    """Rules 1 to 7 carry the numbers of the paper's Table 3. The rest are what else javac refuses."""
+    """Rules 1 to 7 carry the numbers of the paper's Table 3. All but the last keep the code compiling."""
 
     DIVISOR_IS_NUMERIC = 1
     DIVIDEND_IS_NUMERIC = 2
@@ -30,6 +30,7 @@ class Rule(IntEnum):
     TYPE_IS_INSTANTIABLE = 20
     IS_A_STATEMENT = 21
     HOLES_CAN_BE_FILLED = 22
+    TESTED_VALUE_MAY_BE_NULL = 23
 
     def unless(self, holds: Answer) -> "Rule | None":
         """This rule as a veto. Only a sure "no" masks."""

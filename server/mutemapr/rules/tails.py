@@ -23,6 +23,7 @@ from mutemapr.rules.constraints import Standing, TypeConstraint
 from mutemapr.rules.context import can_assign
 from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.holes import Action, Hole, Slot, SoFar
+from mutemapr.rules.nullness import null_test_veto
 from mutemapr.rules.precedence import ANY, OF_OPERATOR, OR, RELATION, TERNARY, UNARY, right_of
 from mutemapr.rules.rule import Rule
 
@@ -46,7 +47,7 @@ def continuations(
     grammar: Grammar, type: Type, constraint: TypeConstraint, standing: Standing
 ) -> Iterator[Action]:
     if not isinstance(type, Primitive):
-        yield from members.of_value(grammar, constraint, type)
+        yield from members.of_value(grammar, constraint, type, standing)
     if isinstance(type, ArrayType) or type is UNKNOWN:
         element = type.element if isinstance(type, ArrayType) else UNKNOWN
         parts = (SoFar(), "[", Slot(grammar.value(INT, "index")), "]")
@@ -99,7 +100,7 @@ def _binary_operators(grammar: Grammar, left: Type) -> Iterator[Action]:
     result_of = grammar.types.binary
     for operator in ("==", "!="):
         parts = (SoFar(OF_OPERATOR[operator]), f" {operator} null")
-        veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(left))
+        veto = null_test_veto(left)
         yield Action(
             f"null-test:{operator}", parts, type=BOOLEAN, veto=veto, precedence=OF_OPERATOR[operator]
         )

@@ -14,6 +14,7 @@ from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.heads import traits_of
 from mutemapr.rules.holes import Action, Hole, Part, Slot
 from mutemapr.rules.ingredients import is_copyable, one_line
+from mutemapr.rules.nullness import null_test_veto, null_test_veto_at
 from mutemapr.rules.precedence import PRIMARY, RELATION, SHIFT, precedence_of
 from mutemapr.rules.rule import Rule
 from mutemapr.templates.extents import extents, in_words
@@ -67,9 +68,7 @@ def nullable_values(place: Place, grammar: Grammar, values: Sequence[Node]) -> I
             used.setdefault(one_line(text(node)), node)
     for code, node in used.items():
         type = place.snapshot.type_of(node)
-        veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(type)) or grammar.ingredients.copying_veto(
-            node
-        )
+        veto = null_test_veto_at(place.snapshot, node) or grammar.ingredients.copying_veto(node)
         label = "variable" if node.type == "identifier" else "copy"
         yield Action(
             label, (code,), code, type, node, (f"in:{user_of(node).type}",), veto, None, precedence_of(node)
@@ -83,9 +82,7 @@ def _nullable_actions(place: Place) -> Iterator[Action]:
     used = set(map(text, place.values))
     for variable in place.grammar.scope.variables:
         if variable.name not in used:
-            veto = Rule.NULL_CHECK_ON_REFERENCE.unless(
-                is_reference(variable.type)
-            ) or ingredients.reading_veto(variable)
+            veto = null_test_veto(variable.type) or ingredients.reading_veto(variable)
             yield Action(
                 "variable", (variable.name,), variable.name, variable.type, None, traits_of(variable), veto
             )
@@ -122,7 +119,7 @@ def null_defaults(place: Place) -> Iterator[Site]:
     for variable in grammar.scope.variables if place.is_free else ():
         node = next((each for each in place.values if text(each) == variable.name), None)
         if node is not None:
-            veto = Rule.NULL_CHECK_ON_REFERENCE.unless(is_reference(variable.type))
+            veto = null_test_veto(variable.type)
             veto = (
                 veto
                 or grammar.ingredients.reading_veto(variable)

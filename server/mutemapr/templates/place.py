@@ -9,7 +9,15 @@ from tree_sitter import Node
 
 from mutemapr.java.scope import Scope
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax.nodes import FIELDS, LOOPS, children, is_statement, is_switch_statement
+from mutemapr.java.syntax.nodes import (
+    FIELDS,
+    LOOPS,
+    child_of_type,
+    children,
+    is_statement,
+    is_switch_statement,
+    part,
+)
 from mutemapr.rules import heads, tails
 from mutemapr.rules.flow import siblings_of
 from mutemapr.rules.grammar import Grammar
@@ -120,7 +128,15 @@ class Place:
                 continue
             names = [node.child_by_field_name(field) for field in _NAMING_FIELDS]
             inner = children(node)[:1] if node.type == "method_reference" else children(node)
+            inner += _guards_of(node) if node.type == "switch_expression" else ()
             pending += [child for child in reversed(inner) if child not in names]
+
+
+def _guards_of(switch: Node) -> list[Node]:
+    """The conditions after `when`."""
+    labels = (each for case in children(part(switch, "body")) for each in children(case))
+    guards = (child_of_type(each, "guard") for each in labels if each.type == "switch_label")
+    return [children(each)[0] for each in guards if each]
 
 
 def _is_expression(node: Node) -> bool:
@@ -168,7 +184,7 @@ def is_effect(expression: Node) -> bool:
 def is_condition(expression: Node) -> bool:
     """A test that steers control, or a part of one."""
     user = user_of(expression)
-    if operator_of(user) in ("&&", "||", "!"):
+    if user.type == "guard" or operator_of(user) in ("&&", "||", "!"):
         return True
     tested = user.child_by_field_name("condition")
     return (

@@ -70,7 +70,7 @@ def choice(label: str, offer: Callable[[], Iterable[Action]]) -> Slot:
 def replacement(place: Place, node: Node, rule: Rule) -> Site:
     """Any expression that fits, in place of this one."""
     grammar = place.grammar_at(node)
-    hole = grammar.expression(grammar.in_place_of(node, rule, varies=user_of(node).type in LOOPS))
+    hole = grammar.expression(grammar.in_place_of(node, rule, varies=user_of(node).type in {*LOOPS, "guard"}))
     veto = dropping_veto(place.snapshot, node) or constant_condition_veto(place, node)
     rewrite = expression(node, [Slot(hole, needed_at(node))])
     return site(place, "replace", node, rewrite, "Replace {subject} with {0}", veto)

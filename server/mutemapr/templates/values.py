@@ -9,6 +9,7 @@ from mutemapr.java.syntax.nodes import LOOPS, part, text
 from mutemapr.java.types.kinds import UNKNOWN
 from mutemapr.rules.heads import traits_of
 from mutemapr.rules.holes import Action, Hole, Slot
+from mutemapr.rules.ingredients import is_field_of_this
 from mutemapr.rules.literals import literal_type, variations
 from mutemapr.rules.precedence import PRIMARY, UNARY, operator_of
 from mutemapr.rules.rule import Rule
@@ -96,6 +97,8 @@ def _variable_actions(place: Place, node: Node, old: str) -> Iterator[Action]:
         veto = constraint.veto(variable.type)
         if node.type == "field_access":
             veto = veto or Rule.TARGET_IS_WRITABLE.unless(not (is_written and variable.is_final))
+            if is_read and is_field_of_this(node):
+                veto = veto or grammar.ingredients.blank_field_veto(variable)
         else:
             veto = veto or (grammar.ingredients.reading_veto(variable) if is_read else None)
             veto = veto or (grammar.ingredients.writing_veto(variable) if is_written else None)

@@ -21,7 +21,7 @@ from mutemapr.repair.workspace.program import BuildUnit, Program
 # Making a patch takes about as long as testing it.
 _WORKERS_PER_DECODER = 2
 # For their caches.
-_MEGABYTES = 300
+_MEGABYTES = 260
 _LEAST_MEGABYTES_FOR_ONE = 100
 # Later rounds ask for the same edits again.
 _KEPT_PROPOSALS = 30_000
@@ -123,7 +123,7 @@ def _sources_of(program: Program, jdk: Jdk) -> jobs.Open:
             UnitSources(
                 {file.path: file.data for file in program.editable if file.unit is unit},
                 {name: data for each in (*visible, unit) for name, data in classes[each].items()},
-                library_sources(jars, jdk.home, program.project.settings.cache_mb),
+                library_sources(jars, jdk.home, unit.sources.release, program.project.settings.cache_mb),
             )
         )
     return jobs.Open(units)

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -32,6 +33,9 @@ public final class Lister {
         /** Null for the JDK. */
         String entry;
 
+        /** For the JDK: the older Java version whose API is wanted, or 0. */
+        int release;
+
         String archive;
     }
 
@@ -43,10 +47,10 @@ public final class Lister {
         Channel channel = new Channel();
         channel.serve(Request.class, request -> {
             Lister lister = new Lister();
-            if (request.entry == null) {
-                lister.readJdk();
-            } else {
+            if (request.entry != null) {
                 lister.readEntry(Paths.get(request.entry));
+            } else if (request.release == 0 || !lister.readRelease(request.release)) {
+                lister.readJdk();
             }
             lister.write(Paths.get(request.archive));
             channel.send(Collections.emptyMap());
@@ -73,6 +77,23 @@ public final class Lister {
         }
     }
 
+    /** As `javac --release` sees it. The name of each folder in ct.sym lists its versions, in base 36. */
+    private boolean readRelease(int release) throws IOException {
+        Path archive = Paths.get(System.getProperty("java.home"), "lib", "ct.sym");
+        if (!Files.exists(archive)) {
+            return false;
+        }
+        try (FileSystem symbols = FileSystems.newFileSystem(archive, (ClassLoader) null)) {
+            String versions = "/[0-9A-Z]*" + Integer.toString(release, 36).toUpperCase(Locale.ROOT) + "[0-9A-Z]*/?";
+            for (Path folder : below(symbols.getPath("/"), 1)) {
+                if (folder.toString().matches(versions)) {
+                    readFolder(folder, ALL);
+                }
+            }
+        }
+        return !classes.isEmpty();
+    }
+
     private void readEntry(Path entry) {
         try (FileSystem jar = Files.isDirectory(entry) ? null : FileSystems.newFileSystem(entry, (ClassLoader) null)) {
             readFolder(jar == null ? entry : jar.getPath("/"), ALL);
@@ -84,7 +105,7 @@ public final class Lister {
     private void readFolder(Path folder, int depth) throws IOException {
         for (Path file : below(folder, depth)) {
             String name = file.toString();
-            if (name.endsWith(".class") && !name.endsWith("-info.class") && !name.startsWith("/META-INF/")) {
+            if (name.matches(".*(?<!-info)\\.(class|sig)") && !name.startsWith("/META-INF/")) {
                 try {
                     ClassNode node = read(file);
                     classes.put(node.name, node);
