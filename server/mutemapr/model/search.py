@@ -131,6 +131,7 @@ def completions(
                 fruitless = 0
                 frontier.completed += 1
                 yield Completion(-cost, edit, path)
+                break  # so that it goes on as another call would
         for item in waiting:
             heappush(queue, item)
         fruitless += len(batch)
