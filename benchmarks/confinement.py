@@ -1,15 +1,15 @@
 """What confinement costs: candidates in a given time, against a `mutemapr` that confines nothing.
 
-    python benchmarks/confinement.py OTHER_MUTEMAPR JUNIT_4_CLASSPATH [--seconds 20] [--runs 3]
+    python benchmarks/confinement.py CONFINED_MUTEMAPR OTHER_MUTEMAPR JUNIT_4_CLASSPATH [--seconds 20] [--runs 3]
 
 The projects are generated. Their tests are as quick as tests can be, so that any cost shows, and no fix
-exists, so that every search takes its whole time. The two commands take turns.
+exists, so that every search takes its whole time. The two commands take turns. Apart from confinement
+they should search alike.
 """
 
 import argparse
 import json
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -55,12 +55,13 @@ def candidates(program: Path, folder: Path, classpath: str, seconds: float) -> i
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("confined", type=Path)
     parser.add_argument("other", type=Path)
     parser.add_argument("classpath")
     parser.add_argument("--seconds", type=float, default=20, help="of each search")
     parser.add_argument("--runs", type=int, default=3, help="of each command on each project")
     given = parser.parse_args()
-    programs = Path(sys.executable).with_name("mutemapr"), given.other
+    programs = given.confined, given.other
     print("| The test | Confined, a second | Not confined | Ratio | Lowest and highest |")
     print("| --- " * 5 + "|")
     for name, deed in DEEDS.items():

@@ -38,6 +38,12 @@ def test_one_folder_for_both(tmp_path):
     assert (names(module.main), names(module.test)) == (["A.java"], ["ATest.java"])
 
 
+def test_the_tests_resources_on_the_class_path_are_for_the_tests_alone(tmp_path):
+    module = module_of(tmp_path, [*USUAL, "src/test/resources/a.txt"], classpath="src/test/resources")
+    assert module.main.classpath == ()
+    assert tmp_path / "src/test/resources" in module.launch.classpath
+
+
 def test_class_path_reads_as_javas(tmp_path):
     files = [*USUAL, "lib/b.jar", "lib/a.JAR", "lib/notes.txt", "my jars/c.jar"]
     module = module_of(tmp_path, files, classpath=os.pathsep.join(["my jars/c.jar", "", "lib/*\n"]))

@@ -23,15 +23,17 @@ def plain_project(root: Path, options: ProjectOptions) -> Project:
     tests = _folders(root, options.test_dirs, "src/test/java", "--test-dir")
     # Where one folder holds both, only their names tell tests from main code.
     by_name = _TEST_FILES if set(sources) & set(tests) else ()
+    test_resources = tuple(folder for folder in _resources(tests) if folder not in _resources(sources))
     main = SourceSet(
         roots=sources,
         outputs=_resources(sources),
-        classpath=libraries,
+        # With those on it, the main code would have to be compiled after its tests.
+        classpath=tuple(entry for entry in libraries if entry not in test_resources),
         filter=PathFilter(excludes=_nested(tests, sources) + by_name),
     )
     test = SourceSet(
         roots=tests,
-        outputs=tuple(folder for folder in _resources(tests) if folder not in main.outputs),
+        outputs=test_resources,
         classpath=main.outputs + libraries,
         filter=PathFilter(includes=by_name, excludes=_nested(sources, tests)),
     )
