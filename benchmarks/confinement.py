@@ -1,6 +1,6 @@
 """What confinement costs: candidates in a given time, against a `mutemapr` that confines nothing.
 
-    python benchmarks/confinement.py CONFINED_MUTEMAPR OTHER_MUTEMAPR JUNIT_4_CLASSPATH [--seconds 20] [--runs 3]
+    python benchmarks/confinement.py CONFINED_MUTEMAPR OTHER_MUTEMAPR JUNIT_4_CLASSPATH
 
 The projects are generated. Their tests are as quick as tests can be, so that any cost shows, and no fix
 exists, so that every search takes its whole time. The two commands take turns. Apart from confinement
