@@ -1,5 +1,6 @@
 """What code at one point can name and do."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mutemapr.java.flow.control_flow import Key
@@ -181,6 +182,11 @@ class Scope:
         """Those that may be used from here. None if the type is unknown."""
         return self._members.methods(type)
 
+    @exclusive
+    def function_of(self, type: Type) -> Method | None:
+        """What a lambda of this type implements."""
+        return self._members.function(type)
+
     @lazy
     def super_methods(self) -> list[Method] | None:
         """Those after `super.`, which include the protected ones."""
@@ -228,3 +234,36 @@ class Scope:
     def spell(self, type: Type) -> Spelling | None:
         """How to write it here, and the imports that this needs. None if it cannot be written."""
         return spell(type, self._environment, self._members)
+
+
+class InnerScope(Scope):
+    """Inside code that is yet to be written, and declares these variables."""
+
+    def __init__(self, outer: Scope, declared: Sequence[Variable]) -> None:
+        super().__init__(outer._table, outer._environment, outer._unassigned, outer._untouched)
+        self._outer, self._declared = outer, declared
+
+    @lazy
+    def _visible(self) -> dict[str, _Visible]:
+        own = {each.name: _Visible(each, True) for each in self._declared}
+        return own | {name: each for name, each in self._outer._visible.items() if name not in own}
+
+
+class LambdaScope(InnerScope):
+    def __init__(self, outer: Scope, names: Sequence[str], function: Method) -> None:
+        types = map(closed, function.parameters)
+        super().__init__(outer, [Variable(*pair, "parameter") for pair in zip(names, types, strict=True)])
+        self._function = function
+
+    @exclusive
+    def is_readable(self, variable: Variable) -> bool:
+        is_reassigned = self._seen(variable).local in self._table.assignments.reassigned
+        return variable in self._declared or (self._outer.is_readable(variable) and not is_reassigned)
+
+    def is_writable(self, variable: Variable) -> bool:
+        return variable.kind == "field" and not variable.is_final
+
+    def handles(self, exception: Type) -> Answer:
+        types = self._table.types
+        is_declared = any(types.assignable(exception, each) for each in self._function.throws)
+        return is_declared or not types.is_checked(exception)

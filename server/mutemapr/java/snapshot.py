@@ -9,6 +9,7 @@ from tree_sitter import Node
 from mutemapr.java.flow_queries import Flow
 from mutemapr.java.laziness import exclusive, lazy
 from mutemapr.java.resolution.environment import Environment, Local
+from mutemapr.java.resolution.errors import is_ill_typed
 from mutemapr.java.scope import Scope
 from mutemapr.java.syntax.lines import Lines
 from mutemapr.java.syntax.nodes import CALLS, COMMENTS, is_statement
@@ -96,6 +97,16 @@ class Snapshot:
         return self._tables.of(expression).targets.of(expression)
 
     @exclusive
+    def function_of(self, node: Node) -> Method | None:
+        """What a lambda or a method reference implements."""
+        return self._tables.of(node).targets.function_of(node)
+
+    @exclusive
+    def is_ill_typed(self, expression: Node) -> bool:
+        """Whether javac surely refuses it in its place, whatever is inside it."""
+        return is_ill_typed(self._tables.of(expression), expression)
+
+    @exclusive
     def resolve(self, written: Node) -> Type:
         return self._tables.of(written).resolve(written)
 
@@ -128,6 +139,10 @@ class Snapshot:
     def method_of(self, call: Node) -> Method | None:
         """The method or constructor that it reaches, after inference. None if that is not certain."""
         return self._tables.of(call).calls.of(call).method if call.type in CALLS else None
+
+    @exclusive
+    def is_generic_call(self, call: Node) -> bool:
+        return self._tables.of(call).calls.of(call).is_generic
 
     @exclusive
     def candidates_of(self, call: Node) -> list[Method] | None:

@@ -147,6 +147,25 @@ class Call:
         return self._generic is not None
 
     @property
+    def is_refused(self) -> bool:
+        """Whether surely no overload takes its arguments, or inference finds no type arguments."""
+        context = self._context
+        if self._overloads is None or not context.members(self._node).knows_all(self._holder):
+            return False
+        if not choose(self._overloads, list(map(self._as_argument, self._arguments)), context.types):
+            return True
+        choice = self._generic
+        if choice is None:
+            return False
+        solution, type_of = self._solution(len(self._arguments)), context.expressions.type_of
+        wanted = (substitute(each, solution, is_output=False) for each in choice.parameters)
+        pairs = [
+            *zip(map(type_of, self._arguments), wanted, strict=True),
+            *zip(solution.values(), solution, strict=True),
+        ]
+        return any(context.types.assignable(*pair) is False for pair in pairs)
+
+    @property
     def declared(self) -> Method | None:
         """The method before inference, if it is certain."""
         return self._choices[0].method if len(self._choices) == 1 else None

@@ -41,6 +41,9 @@ class ResolvedCall(Protocol):
     @property
     def is_generic(self) -> bool: ...
 
+    @property
+    def is_refused(self) -> bool: ...
+
     def target_of(self, argument: Node) -> Type: ...
 
 

@@ -45,6 +45,33 @@ def fits(context: Context, node: Node, parameter: Type) -> Answer:
     return bool(function.parameters) or context.expressions.early_type_of(body) is not VOID
 
 
+def is_ill_typed(context: Context, node: Node) -> bool:
+    """Apart from a lambda's body, which has a target of its own."""
+    target = context.targets.of(node)
+    if target is None or fits(context, node, target) is False:
+        return target is None or not is_free(target)
+    function = context.members(node).function(target)
+    if function is None:
+        return False
+    if node.type == "lambda_expression":
+        return _is_left_to_guess(context, node, function)
+    reached = _referred(context, node, function)
+    if reached is None:
+        return context.members(node).knows_all(context.expressions.receiver_of(node))
+    results = (_result(context, choice, function) for choice, _ in reached)
+    return function.result is not VOID and all(
+        context.types.assignable(each, function.result) is False for each in results
+    )
+
+
+def _is_left_to_guess(context: Context, node: Node, function: Method) -> bool:
+    """As in `comparing(x -> x.name()).reversed()`, where `x` is a mere Object."""
+    call = context.parent(context.parent(node))
+    is_receiver = context.parent(call).child_by_field_name("object") == call
+    is_implicit = part(node, "parameters").type != "formal_parameters"
+    return is_receiver and is_implicit and any(map(is_free, function.parameters))
+
+
 def constrain_parameters(context: Context, node: Node, pattern: Type, inference: Inference) -> None:
     """By what it says of its own parameters, as `Item::price` and `(Item a) -> ...` do."""
     function = context.members(node).function(pattern)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from mutemapr.java.types.generics import ANY, Bindings, is_free, is_open, variables_in
+from mutemapr.java.laziness import exclusive
+from mutemapr.java.types.generics import ANY, Bindings, is_free, is_open, specialise, variables_in
 from mutemapr.java.types.kinds import (
     NULL,
     OBJECT,
@@ -16,6 +17,7 @@ from mutemapr.java.types.kinds import (
     boxed,
 )
 from mutemapr.java.types.relations import Relations
+from mutemapr.java.types.symbols import Method
 
 
 class _Bounds:
@@ -128,6 +130,18 @@ class Inference:
         upper = [*bounds.upper, *(each for each in variable.bounds if not self.mentions(each))]
         least = next((one for one in upper if all(is_subtype(one, other) for other in upper)), UNKNOWN)
         return None if least is OBJECT else least
+
+
+@exclusive
+def instantiated(method: Method, arguments: Sequence[Type], target: Type, relations: Relations) -> Method:
+    """As far as its first arguments and the target of its result tell."""
+    if not method.type_parameters:
+        return method
+    inference = Inference(method.type_parameters, relations)
+    inference.gives(method.result, target)
+    for argument, pattern in zip(arguments, method.parameters, strict=False):
+        inference.passes(argument, pattern)
+    return specialise(method, inference.solution())
 
 
 def _vagueness(type: Type) -> int:
