@@ -7,7 +7,7 @@ from mutemapr_training.augment.command import augment
 from mutemapr_training.bench.command import bench
 from mutemapr_training.corpus.command import mine
 from mutemapr_training.evaluate.command import evaluate
-from mutemapr_training.evaluate.mask_commands import coverage, links, mask
+from mutemapr_training.evaluate.mask_commands import coverage, gaps, links, mask
 from mutemapr_training.export.command import export
 from mutemapr_training.reproduce import reproduce
 from mutemapr_training.train.command import train
@@ -16,7 +16,7 @@ app = program(
     "Train, measure and reproduce MuTemAPR's model.", mine, augment, train, export, bench, reproduce
 )
 app.add_typer(evaluate, name="evaluate")
-for command in (mask, coverage, links):
+for command in (mask, coverage, gaps, links):
     evaluate.command()(command)
 
 

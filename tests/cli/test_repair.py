@@ -178,3 +178,28 @@ def test_what_stops_a_repair_is_named(folder, classes, arguments, message):
     assert (code, json.loads(out)["status"]) == (2, "error")
     assert message in json.loads(out)["message"]
     assert "Traceback" not in err
+
+
+def test_the_failure_gives_a_string_and_two_methods_change_together(tmp_path):
+    seat = """
+        public class Seat {
+            final int row, number;
+            Seat(int row, int number) { this.row = row; this.number = number; }
+            public boolean equals(Object o) { return o instanceof Seat that && row == that.row; }
+            public int hashCode() { return java.util.Objects.hash(row); }
+            public String toString() { return "Rank " + row + ", seat " + number; }
+        }"""
+    test = """
+        public class SeatTest {
+            @Test public void text() { assertEquals("Row 3, seat 4", new Seat(3, 4).toString()); }
+            @Test public void identity() {
+                assertEquals(new Seat(1, 2), new Seat(1, 2));
+                assertNotEquals(new Seat(1, 2), new Seat(1, 3));
+                assertNotEquals(new Seat(1, 2), new Seat(2, 2));
+                assertNotEquals(new Seat(1, 2).hashCode(), new Seat(1, 3).hashCode());
+            }
+        }"""
+    folder = write(tmp_path / "hall", Seat=seat, SeatTest=test)
+    (fix,) = json.loads(run(folder, "--json", "--top", "1")[1])["fixes"]
+    assert fix["verified"]
+    assert {each["template"] for each in fix["edits"]} == {"MEQ1", "MLE4"}

@@ -52,3 +52,12 @@ def test_an_edit_is_repeated_from_its_choices_alone(ranker):
     )
     ((edit, _),) = opened(ranker).repeat(jobs.Repeat(STATEMENT, jobs.Hints(), minus.choices)).at_twins
     assert [(each.start, each.text) for each in edit.splices] == [(CODE.rindex("+"), "-")]
+
+
+def test_a_method_of_the_same_name_in_another_file_is_a_donor(ranker):
+    other = b'class B { void f(int[] a) { if (a.length > 77) throw new Error("Too long"); } }'
+    sources = jobs.UnitSources({STATEMENT.path: CODE.encode(), Path("B.java"): other}, {}, [])
+    proposals = chunk(decoder.Decoder(ranker, [sources], 100), 0, 400)
+    assert any(
+        'if (a.length > 77) throw new Error("Too long");' in each.edit.splices[-1].text for each in proposals
+    )

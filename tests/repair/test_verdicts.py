@@ -162,6 +162,24 @@ def test_a_test_that_fails_only_in_company_is_repaired_at_its_set_up(repair):
     assert "count * 0" in result.fixes[0].changes[0].after
 
 
+def test_a_jump_that_javac_folds_into_its_test_is_suspected(repair):
+    tally = """
+        class Tally {
+            static int of(int... values) {
+                int count = 0;
+                for (int each : values) {
+                    if (each < 0 || each > 9) {
+                        break;
+                    }
+                    count++;
+                }
+                return count;
+            }
+        }"""
+    result = repair(Tally=tally, **classes(ATest="assertEquals(2, Tally.of(1, -1, 2));"))
+    assert 6 in [each.line for each in result.suspicious]
+
+
 def test_a_slow_test_is_not_a_failing_one(repair, monkeypatch):
     monkeypatch.setattr(session, "_LEAST_SECONDS_FOR_A_TEST", 1)
     sources = classes(ATest="Thread.sleep(1500);")

@@ -3,7 +3,8 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from mutemapr.suggest.steering import CHECK_FOR_NULL, Steered, throwing
+from mutemapr.rules.ingredients import Extras
+from mutemapr.suggest.steering import Steered, hint_for
 from mutemapr.suggest.suggester import Suggester
 from mutemapr.templates.derivation import Derivation
 from tests.snippets import applied, marked, method
@@ -24,7 +25,10 @@ def likeliest(suggester, hint):
 
 @pytest.mark.parametrize(
     ("hint", "code"),
-    [(CHECK_FOR_NULL, "= null"), (throwing("SecurityException"), "throw new SecurityException(")],
+    [
+        (hint_for(True, Extras()), "= null"),
+        (hint_for(False, Extras("SecurityException")), "throw new SecurityException("),
+    ],
 )
 def test_a_hint_brings_its_edits_forward_and_they_compile(suggester, javac, hint, code):
     plain, steered = ([text for text in likeliest(suggester, each) if code in text] for each in (None, hint))
@@ -34,7 +38,7 @@ def test_a_hint_brings_its_edits_forward_and_they_compile(suggester, javac, hint
 
 def test_a_hint_rules_nothing_out(suggester):
     snapshot, statement = marked(CODE)
-    scorer = Steered(suggester.scorer(snapshot, statement), CHECK_FOR_NULL)
+    scorer = Steered(suggester.scorer(snapshot, statement), hint_for(True, Extras()))
     (step,) = scorer.log_probabilities([Derivation.start(snapshot, statement)], True)
     assert np.isfinite(step).all()
     assert np.exp(step).sum() == pytest.approx(1, abs=1e-4)

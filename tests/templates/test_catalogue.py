@@ -32,6 +32,19 @@ def loop(body):
     return block("for (String name : names)", body.replace("\n", "\n    "))
 
 
+def switch(arms):
+    return block("j = switch (i)", f"{arms}\n    default -> 0;") + ";"
+
+
+def identity(test, hashed):
+    return (
+        "int x, y;\n"
+        + block("public boolean equals(Object o)", f"»return o instanceof Sample that && {test};")
+        + block("\npublic int hashCode()", f"return java.util.Objects.hash({hashed});")
+    )
+
+
+LINES = "var lines = s.lines()"
 USE = "i = s.length();"
 CATCH = " catch (RuntimeException e) {\n}"
 CASES = [
@@ -102,7 +115,7 @@ CASES = [
          " else ".join([block("if (on)"), block("if (j > 0)", "j++;"), block("if (i > 0)", "j--;")]),
          "Run `j++` instead when `j > 0`"),
     Case("IMS3", "»return a[i];",
-         block("try", "return a[i];") + " " + block("catch (RuntimeException ignored)", "return j;"),
+         block("try", "return a[i];") + " " + block("catch (RuntimeException e)", "return j;"),
          "Return `j` on a `RuntimeException`", "int"),
     Case("MCC1", block("»try") + CATCH, block("try") + CATCH.replace("RuntimeException", "Exception"),
          "Catch `Exception` instead of `RuntimeException`"),
@@ -119,6 +132,42 @@ CASES = [
     Case("IMB1", "int n;\n»n = i;\nj = n;",
          "int n;\n" + block("if (on)", "n = i;") + " " + block("else", "n = 0;") + "\nj = n;",
          "Run `n = 0` instead unless `on`"),
+    Case("ICS1", "»o = names.stream().toList();", "o = names.stream().distinct().toList();",
+         "Add `.distinct()` after `.stream()`"),
+    Case("MCS1", "»o = names.stream().findAny().get();", "o = names.stream().findAny().orElse(s);",
+         "Use `.orElse(s)` instead of `.get()`"),
+    Case("MCS2", "»o = names.stream().limit(i).sorted();", "o = names.stream().sorted().limit(i);",
+         "Move `.sorted()` before `limit`"),
+    Case("MMR1", "»names.replaceAll(String::trim);", "names.replaceAll(String::strip);",
+         "Use `String::strip` instead of `String::trim`"),
+    Case("MPR1", "»on = names.stream().noneMatch(s::equals);", "on = !names.stream().allMatch(s::equals);",
+         "Test `!allMatch` instead of `noneMatch`"),
+    Case("MCO1", "»names.sort(String.CASE_INSENSITIVE_ORDER);",
+         "names.sort(String.CASE_INSENSITIVE_ORDER.reversed());",
+         "Reverse the order of `String.CASE_INSENSITIVE_ORDER`"),
+    Case("MSW1", "»" + switch("case 1 -> 2;"), switch("case 1, 10 -> 2;"), "Treat `10` like `case 1`"),
+    Case("ISC1", "»" + switch("case 1 -> 2;"), switch("case 1 -> 2;\n    case 2 -> i;"),
+         "Add a case for `2`: `i`"),
+    Case("MLE3", '»o = s.split("a.b");', 'o = s.split("a\\\\.b");', 'Change `"a.b"` to `"a\\\\.b"`'),
+    Case("MO5", "»t = s + t.trim();", "t = (s + t).trim();", "Regroup as `(s + t).trim()`"),
+    Case("MRD1", "»i = i / j;", "i = (i + j - 1) / j;", "Round `i / j` up"),
+    Case("IAS1", "»s.trim();", "s = s.trim();", "Assign the result to `s`"),
+    Case("ILV1", "»a[i] = a[j];\na[j] = a[i];", "int saved = a[i];\na[i] = a[j];\na[j] = saved;",
+         "Use `a[i]` as it was before this"),
+    Case("MDT3", "»int n = i * j;\nint m = n + 1;\no = m;",
+         "long n = (long) i * j;\nlong m = n + 1;\no = m;",
+         "Declare `n` and what gets its value as `long`"),
+    Case("MV3", "»on = i > 0 && a[i] > 0;", "on = j > 0 && a[j] > 0;",
+         "Use `j` instead of `i`, in all 2 places"),
+    Case("ITP1", "names.add(s.trim());\nnames.remove(s);\no = a;\n»names.add(t.trim());",
+         "names.add(s.trim());\nnames.remove(s);\no = a;\nnames.add(t.trim());\nnames.remove(t);",
+         "Insert `names.remove(t)` after this, as similar code does"),
+    Case("MEQ2", "»on = s != t;", "on = !s.equals(t);", "Use `!s.equals(t)` instead of `s != t`"),
+    Case("MDT4", "»on = o instanceof Integer;", "on = o instanceof Number;",
+         "Test for `Number` instead of `Integer`"),
+    Case("MAI1", "»a = new int[] {i};", "a = new int[] {i, j};", "Add `j` after `i`"),
+    Case("ITR1", f"»{LINES};\no = lines.count();", block(f"try ({LINES})", "o = lines.count();"),
+         "Close `lines` after use"),
 ]  # fmt: skip
 CASES = [
     case._replace(before=method(case.before, case.result), after=method(case.after, case.result))
@@ -130,6 +179,12 @@ CASES = [
         method("", members=clone("return (Sample) super.clone();")),
         "Call `super.clone()` instead of `new Sample()`",
     ),
+    Case(
+        "MEQ1",
+        method("", members=identity("x == that.x", "x")),
+        method("", members=identity("x == that.x && y == that.y", "x, y").replace("»", "")),
+        "Add `y` to `equals` and `hashCode`",
+    ),
 ]
 
 
@@ -138,7 +193,8 @@ def by_template(case):
 
 
 def test_every_template_has_a_case_and_the_papers_come_first():
-    assert {case.template for case in CASES} == {template.name for template in TEMPLATES}
+    tested_apart = {"MSW2", "MLE4", "ILV2"}  # they need a newer javac, a failure, or a further edit
+    assert {case.template for case in CASES} | tested_apart == {template.name for template in TEMPLATES}
     assert [template.number for template in TEMPLATES] == list(range(1, len(TEMPLATES) + 1))
 
 
@@ -171,3 +227,20 @@ def test_in_reverse_it_plants_a_fault_that_it_mends(case, javac):
 def test_a_guard_is_edited_with_its_pattern_in_scope(opening, guard, template):
     switch = opening + "\n    case Integer n when %s -> s.trim();\n    default -> t.trim();\n};"
     assert derive(method(switch % "n > 10"), method(switch[1:] % guard)).edit().template == template
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (["Integer n -> 1"], ["Integer n when n > j -> 1"]),
+        (["Integer n when n > 0 -> 1", "Integer n when n > 9 -> 2"],
+         ["Integer n when n > 9 -> 2", "Integer n when n > 0 -> 1"]),
+    ],
+)  # fmt: skip
+def test_a_pattern_gets_a_guard_or_is_tried_sooner(before, after):
+    before, after = (
+        method(mark + switch("\n    ".join(f"case {arm};" for arm in arms)).replace("(i)", "(o)"))
+        for mark, arms in (("»", before), ("", after))
+    )
+    edit = derive(before, after).edit()
+    assert (edit.template, applied(marked(before)[0], edit)) == ("MSW2", after)

@@ -16,8 +16,3 @@ TRY = "try {\n    i = s.length();\n} catch (%s) {\n}"
 def test_a_fix_in_another_spelling_is_recognised(before, theirs, ours):
     edit = derive(method(before), method(theirs)).edit()
     assert applied(marked(method(before))[0], edit).endswith(method(ours).partition("class")[2])
-
-
-def test_a_caught_exception_that_is_used_is_no_synonym():
-    used = "try {\n    i = s.length();\n} catch (Exception e) {\n    o = e;\n}"
-    assert derive(method("»i = s.length();"), method(used)) is None

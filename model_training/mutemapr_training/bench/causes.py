@@ -46,14 +46,18 @@ def cause_of(
 
 
 def _is_expressible(bug: Bug, diff: bytes) -> bool:
-    """Whether the diff changes only statements, each in a way that one edit does."""
+    """Whether the diff changes only statements: in each file by one edit, or each by one of its own."""
     for name, after in texts_after(bug, diff).items():
         before = bare(text_before(bug, name).encode()).decode()
         folders = SourceFolders([source_root(bug.project / name, before)], bug.encoding)
         snapshot = Snapshot(before, Index([folders], parent=_jdk()))
-        for change in changes_between(snapshot.root, parse(bare(after.encode())).root_node):
-            fault = fault_of(change)
-            if not (change.member and recognise_fix(snapshot, fault.statement, fault.splices)):
+        changes = changes_between(snapshot.root, parse(bare(after.encode())).root_node)
+        if not all(each.member for each in changes):
+            return False
+        faults = list(map(fault_of, changes))
+        if not all(recognise_fix(snapshot, each.statement, each.splices) for each in faults):
+            splices = sorted(splice for each in faults for splice in each.splices)
+            if not recognise_fix(snapshot, faults[0].statement, splices):
                 return False
     return True
 

@@ -1,4 +1,4 @@
-"""`mutemapr-train evaluate mask`, `coverage` and `links`"""
+"""`mutemapr-train evaluate mask`, `coverage`, `gaps` and `links`"""
 
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -41,6 +41,16 @@ def coverage(data: Data, validation: Validation = False, workers: Workers = None
 
     check = Coverage("validation" if validation else "test")
     _report(check, list(slices(data, 500, check.split)), workers)
+
+
+def gaps(data: Data, workers: Workers = None) -> None:
+    """Why one-statement fixes of the training and validation splits are not expressible."""
+    from mutemapr_training.evaluate.gaps import findings, table
+    from mutemapr_training.train.slices import slices
+
+    with executor(workers, scheduler=None) as pool:
+        found = run_all(pool, findings, list(slices(data, 200)), "Evaluating")
+    typer.echo(table(chain.from_iterable(found)))
 
 
 def links(data: Data, model: Model = None, workers: Workers = None) -> None:

@@ -6,10 +6,12 @@ from functools import cache
 from pathlib import Path
 
 from mutemapr.java.snapshot import Snapshot
+from mutemapr.rules.ingredients import Extras
 from mutemapr.suggest.links import linked_fix
 from mutemapr.suggest.ranking import Ranker
-from mutemapr.templates.catalogue import BY_NAME, FREE_REWRITE
+from mutemapr.templates.catalogue import BY_NAME, DECLARATION, FREE_REWRITE
 from mutemapr.templates.recognition import recognise_fix
+from mutemapr.templates.screening import is_worth_offering
 from mutemapr_training.corpus.dataset import Sample, Split, snapshot_of
 from mutemapr_training.evaluate.mask_compiling import unknown_types
 from mutemapr_training.figures import Trial
@@ -26,8 +28,19 @@ class Coverage:
     split: Split
 
     def __call__(self, part: Slice) -> list[Trial]:
-        fixes = (each for each in _commits(part, self.split) if len(each.faults) == 1)
-        return [trial for sample in fixes for trial in _coverage(sample, snapshot_of(sample))]
+        return [
+            trial
+            for sample in _commits(part, self.split)
+            for trial in (_coverage if len(sample.faults) == 1 else _first_fault)(sample, snapshot_of(sample))
+        ]
+
+
+def _first_fault(sample: Sample, snapshot: Snapshot) -> Iterator[Trial]:
+    fault, extras = sample.faults[0], Extras(has_sequel=True)
+    found = recognise_fix(snapshot, fault.statement, fault.splices, masked=False, extras=extras)
+    yield "first of several faults: expressible", found is not None
+    is_declaration = found is not None and found[1].steps[0][1].name == DECLARATION
+    yield "first of several faults: expressible without template 66", found is not None and not is_declaration
 
 
 def _coverage(sample: Sample, snapshot: Snapshot) -> Iterator[Trial]:
@@ -41,7 +54,8 @@ def _coverage(sample: Sample, snapshot: Snapshot) -> Iterator[Trial]:
         template = "another, which the mask refuses"
     yield "expressible without template 36", template not in (None, FREE_REWRITE)
     if found:
-        yield "allowed by the mask", allowed is not None
+        edit = allowed[1].edit() if allowed else None
+        yield "allowed by the mask", bool(allowed and edit and is_worth_offering(allowed[1].place, edit))
     if statement := found[0] if found else statement_of(snapshot, fault):
         yield from unknown_types(snapshot, statement)
 

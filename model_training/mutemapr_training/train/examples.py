@@ -15,6 +15,7 @@ from mutemapr.model.focus import Focus
 from mutemapr.model.graph import Graph, location_windows, unmarked_graph
 from mutemapr.model.outline import Outline
 from mutemapr.rules.holes import Action
+from mutemapr.rules.ingredients import Extras
 from mutemapr.templates.derivation import Derivation
 from mutemapr.templates.recognition import recognise_fix
 from mutemapr_training.corpus.dataset import Fault, Sample, Signatures, snapshot_of
@@ -52,9 +53,9 @@ def examples_of(sample: Sample, rng: random.Random) -> Iterator[Example]:
     is_real = sample.origin != "synthetic"
     faults = sample.faults
     while faults:
-        found = labelled(snapshot, faults[0])
+        found = labelled(snapshot, faults[0], len(faults) > 1)
         if not found and sample.split == "train" and (plain := _without_messages(faults[0])) != faults[0]:
-            found = labelled(snapshot, plain)
+            found = labelled(snapshot, plain, len(faults) > 1)
         statement = found[0] if found else statement_of(snapshot, faults[0])
         if statement is None:
             return
@@ -72,9 +73,9 @@ def examples_of(sample: Sample, rng: random.Random) -> Iterator[Example]:
         snapshot = snapshot.edited(fixed.splices) if faults else snapshot
 
 
-def labelled(snapshot: Snapshot, fault: Fault) -> tuple[Node, Derivation] | None:
+def labelled(snapshot: Snapshot, fault: Fault, has_sequel: bool = False) -> tuple[Node, Derivation] | None:
     """The faulty statement and the derivation of its fix, if the edit language has one."""
-    return recognise_fix(snapshot, fault.statement, fault.splices)
+    return recognise_fix(snapshot, fault.statement, fault.splices, extras=Extras(has_sequel=has_sequel))
 
 
 def _without_messages(fault: Fault) -> Fault:

@@ -13,6 +13,7 @@ from mutemapr.rules.holes import Action, Hole
 from mutemapr.rules.ingredients import Neighbourhood
 from mutemapr.rules.precedence import OF_OPERATOR
 from mutemapr.templates.derivation import Derivation
+from mutemapr.templates.template import Template
 
 # The weight, in chosen actions, of the coarser estimate that a finer one starts from.
 _SMOOTHING = 2.0
@@ -36,6 +37,9 @@ class Prior:
                     counts.update(f"offered {key}" for key in keys)
                     counts.update(f"chosen {key}" for key in keys if action is chosen)
         return counts
+
+    def knows(self, template: Template) -> bool:
+        return f"offered template template:{template.name}" in self._counts
 
     def scorer(self, snapshot: Snapshot, statement: Node) -> Scorer:
         return _PriorScorer(self, Neighbourhood(snapshot, statement))

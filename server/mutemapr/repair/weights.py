@@ -15,6 +15,7 @@ class Weights:
     near_earlier_edit: float = 2.0  # the parts of one fix lie close together
     ran_long_before: float = 0.1  # what ran only early in a test has mostly passed its assertions
     constant_in_use: float = 0.5  # of the statement that uses it, which may as well be wrong itself
+    jump_under_test: float = 0.3  # of the test before it, since it may never have run
     recently_changed: float = 8.0  # the tests were green before
 
     # Costs are minus the logs of probabilities. A patch's is that of its statements and of its edits.

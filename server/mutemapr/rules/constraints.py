@@ -26,6 +26,7 @@ class TypeConstraint:
     ) -> None:
         self.label = label
         self.type = type  # the typical answer
+        self.overloaded: tuple[Type, ...] = ()  # the parameters, where it is for any of several
         self.accepts = cache(accepts)
         self.rule = rule
         self.varies = varies  # a loop's condition or a guard: a constant would make code unreachable

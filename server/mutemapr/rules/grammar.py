@@ -11,7 +11,9 @@ from functools import cache, partial
 
 from tree_sitter import Node
 
+from mutemapr.java.scope import LambdaScope
 from mutemapr.java.types.kinds import BOOLEAN, NULL, UNKNOWN, VOID, Answer, Type, is_reference
+from mutemapr.java.types.symbols import Method
 from mutemapr.rules.constraints import Standing, TypeConstraint
 from mutemapr.rules.context import THROWABLE, fits_in_place
 from mutemapr.rules.holes import Action, Hole
@@ -37,24 +39,25 @@ class Grammar:
         self._constraints: dict[Hashable, TypeConstraint] = {}
         self._holes: dict[Hashable, Hole] = {}
         self._listings: dict[Hashable, list[Action]] = {}
+        self._lambdas: dict[Hashable, Grammar] = {}
 
     def fitted(
         self,
         constraint: TypeConstraint,
         standing: Standing,
-        listing: Callable[[Grammar, Type], Iterable[Action]],
-        type: Type,
+        listing: Callable[..., Iterable[Action]],
+        *types: Type,
     ) -> Iterator[Action]:
         """The actions of a listing that many holes offer, with what depends on this one's constraint."""
-        if (listing, type) not in self._listings:
-            self._listings[listing, type] = list(listing(self, type))
+        if (listing, types) not in self._listings:
+            self._listings[listing, types] = list(listing(self, *types))
 
         @cache
         def ending(result: Type, traits: tuple[str, ...]) -> tuple[tuple[str, ...], Rule | None, Hole | None]:
             rest = None if result is VOID else self.tail(result, constraint, standing)
             return (*traits, constraint.fit(result)), constraint.dead_end(result, standing), rest
 
-        for each in self._listings[listing, type]:
+        for each in self._listings[listing, types]:
             traits, veto, rest = ending(each.type, each.traits)
             veto = each.veto or veto
             yield Action(
@@ -64,6 +67,14 @@ class Grammar:
     def forget(self) -> None:
         for hole in self._holes.values():
             hole.forget()
+        for grammar in self._lambdas.values():
+            grammar.forget()
+
+    def in_lambda(self, names: tuple[str, ...], function: Method) -> Grammar:
+        if (names, function) not in self._lambdas:
+            ingredients = Ingredients(self.ingredients.around, LambdaScope(self.scope, names, function))
+            self._lambdas[names, function] = Grammar(ingredients, self._heads, self._tails)
+        return self._lambdas[names, function]
 
     def expression(self, constraint: TypeConstraint) -> Hole:
         if constraint not in self._holes:
@@ -90,6 +101,10 @@ class Grammar:
             (label, type, rule), type, lambda given: self.types.assignable(given, type), rule
         )
 
+    def assignable_to(self, type: Type) -> TypeConstraint:
+        self.value(type)
+        return self._constraints["value", type, Rule.VALUE_FITS]
+
     def condition(self) -> Hole:
         return self.value(BOOLEAN, "condition")
 
@@ -103,7 +118,9 @@ class Grammar:
             return True in answers or (None if None in answers else False)
 
         typical = parameters[0] if len(parameters) == 1 else UNKNOWN
-        return self._constrained(("argument", parameters), typical, accepts, Rule.GENERATED_ARGUMENT_FITS)
+        hole = self._constrained(("argument", parameters), typical, accepts, Rule.GENERATED_ARGUMENT_FITS)
+        self._constraints["argument", parameters].overloaded = parameters
+        return hole
 
     def compared_with(self, left: Type, operator: str) -> Hole:
         def accepts(right: Type) -> Answer:

@@ -19,22 +19,24 @@ from mutemapr.java.types.kinds import (
     UNKNOWN,
     VOID,
     ArrayType,
+    ClassType,
     Type,
     is_integral,
     is_numeric,
     is_reference,
 )
 from mutemapr.java.types.symbols import Variable
-from mutemapr.rules import members
+from mutemapr.rules import functions, members
 from mutemapr.rules.constraints import Standing, TypeConstraint
 from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.holes import Action, Hole, Slot, SoFar
 from mutemapr.rules.ingredients import one_line, raw
-from mutemapr.rules.literals import literal_type
+from mutemapr.rules.literals import CHARACTERS, literal_type
 from mutemapr.rules.precedence import PRIMARY, UNARY, precedence_of
 from mutemapr.rules.rule import Rule
 
 NUMBERS = (INT, LONG, DOUBLE, FLOAT, BYTE, SHORT, CHAR)
+_COLLECTOR = ClassType("java.util.stream.Collector")
 _EFFECTS = ("assignment_expression", "update_expression")
 
 
@@ -52,6 +54,7 @@ def actions(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]:
     if not constraint.is_statement:
         yield from _literals(grammar, constraint)
         yield from _prefixes(grammar, constraint)
+        yield from functions.actions(grammar, constraint)
 
 
 def traits_of(variable: Variable) -> tuple[str, ...]:
@@ -121,16 +124,24 @@ def _receivers(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]
 
 
 def _classes_like(type: Type) -> list[Type]:
+    if raw(type) is _COLLECTOR:
+        return [ClassType(f"{_COLLECTOR.name}s")]
     return [raw(type)] if is_reference(type) and not isinstance(type, ArrayType) and type is not NULL else []
 
 
 def _literals(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]:
-    for word in grammar.ingredients.around.literals:
+    is_function = isinstance(constraint.type, ClassType) and constraint.type.name.startswith(
+        "java.util.function."
+    )
+    is_function = is_function and constraint.label != "compared"  # passing null for one only throws
+    marks = CHARACTERS if constraint.type is CHAR else ()
+    for word in dict.fromkeys([*grammar.ingredients.around.literals, *marks]):
         type = literal_type(word) or UNKNOWN
         action = Action("literal", (word,), word, type, traits=(f"literal:{type}", constraint.fit(type)))
         action.precedence = UNARY if word.startswith("-") else PRIMARY
         if type in (NULL, BOOLEAN):
             action.veto = constraint.veto(type) or Rule.CODE_IS_REACHABLE.unless(not constraint.varies)
+            action.veto = action.veto or Rule.VALUE_FITS.unless(not is_function)
         else:
             action.rest = grammar.tail(type, constraint)
         yield action

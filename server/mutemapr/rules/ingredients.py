@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -13,6 +14,7 @@ from mutemapr.java.types.kinds import ArrayType, ClassType, Type
 from mutemapr.java.types.symbols import Method, Variable
 from mutemapr.rules.flow import assigned_in
 from mutemapr.rules.literals import usual_literals
+from mutemapr.rules.mismatches import Mismatch, missing_literals
 from mutemapr.rules.nearby import calls_around, nodes_around, words_around, words_of
 from mutemapr.rules.rule import Rule
 
@@ -34,9 +36,9 @@ _EVERYDAY_TYPES = [
     for package, names in {
         "lang": "Math String Integer Long Double Boolean Character System Thread Object StringBuilder "
         "Exception RuntimeException IllegalArgumentException IllegalStateException NullPointerException "
-        "UnsupportedOperationException",
+        "UnsupportedOperationException IndexOutOfBoundsException NumberFormatException",
         "util": "Objects Arrays Collections Locale ArrayList LinkedList HashMap HashSet LinkedHashMap "
-        "LinkedHashSet TreeMap TreeSet",
+        "LinkedHashSet TreeMap TreeSet List Optional",
         "util.concurrent": "ConcurrentHashMap CopyOnWriteArrayList",
         "nio.charset": "StandardCharsets",
     }.items()
@@ -44,13 +46,26 @@ _EVERYDAY_TYPES = [
 ]
 
 
+class Extras(NamedTuple):
+    """What is known from outside the file."""
+
+    exception: str | None = None  # the simple name of a class that a failing test expects
+    mismatches: tuple[Mismatch, ...] = ()
+    donors: tuple[str, ...] = ()  # methods of other files that are named like this one
+    names: tuple[tuple[str, ...], ...] = ()  # that a real fix gives to its new locals and lambda parameters
+    has_sequel: bool = False  # the fix goes on at another place
+
+
+NO_EXTRAS = Extras()
+
+
 class Neighbourhood:
     """The ingredients around a statement. They are the same for every scope in it."""
 
-    def __init__(self, snapshot: Snapshot, statement: Node, hinted_type: str | None = None) -> None:
+    def __init__(self, snapshot: Snapshot, statement: Node, extras: Extras = NO_EXTRAS) -> None:
         self.snapshot = snapshot
         self.statement = statement
-        self._hinted = [hinted_type] if hinted_type else []
+        self.extras = extras
 
     @cached_property
     def statement_words(self) -> Counter[str]:
@@ -66,7 +81,12 @@ class Neighbourhood:
 
     @cached_property
     def literals(self) -> list[str]:
-        return usual_literals(self.statement_words | self.own_words, self.words)
+        usual = usual_literals(self.statement_words | self.own_words, self.words)
+        return list(dict.fromkeys([*usual, *self.missing_literals]))
+
+    @cached_property
+    def missing_literals(self) -> list[str]:
+        return [literal for each in self.extras.mismatches for literal in missing_literals(each)]
 
     @cached_property
     def _nodes(self) -> list[Node]:
@@ -82,6 +102,10 @@ class Neighbourhood:
         return list(found.values())[:_COPY_LIMIT]
 
     @cached_property
+    def lambdas(self) -> list[Node]:
+        return [node for node in self._nodes if node.type == "lambda_expression"]
+
+    @cached_property
     def calls(self) -> list[tuple[str, int]]:
         """Names and arities in use: all that can be offered on a receiver of unknown type."""
         own = (node for node in self._nodes if node.type == "method_invocation")
@@ -90,7 +114,8 @@ class Neighbourhood:
 
     @cached_property
     def type_names(self) -> list[str]:
-        ranked = dict.fromkeys([*self._hinted, *self.own_words, *dict(self.words.most_common())])
+        hinted = filter(None, [self.extras.exception])
+        ranked = dict.fromkeys([*hinted, *self.own_words, *dict(self.words.most_common())])
         return [word for word in ranked if word[0].isupper() and not word.isupper()][:_TYPE_LIMIT]
 
 

@@ -21,8 +21,9 @@ _COMMON: tuple[str, ...] = (
     "' '",
     '" "',
 )
-_COMMON += ('"UTF-8"', '"/"', '"."', '","', '"\\n"')
+_COMMON += ('"UTF-8"', '"/"', '"."', '","', '"\\n"', "1L", "10", "100", "1000", "0xFF")
 _MARKS = (*"/.,:;-_=*?#$%&+()[]{}<>|@ ", "\\n", "\\r", "\\t", "\\\\")
+CHARACTERS = tuple(f"'{mark}'" for mark in _MARKS)
 _ROUND_NUMBERS = (0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 16, 20, 30, 32, 60, 64, 100, 128, 255, 256, 1000, 1024, -1)
 _NEARBY_LIMIT = 40
 _LONGEST_WORD = 20
@@ -63,7 +64,7 @@ def variations(literal: str) -> dict[str, str]:
         found = {f"{each}{suffix}": slip for slip, each in values if abs(each) < 2**31}
         return found | {f"{value}{other}": "retyped" for other in ("", "L", ".0", "f", ".0f", "d")}
     if literal.startswith("'"):
-        return {f"'{mark}'": "mark" for mark in _MARKS} | (
+        return dict.fromkeys(CHARACTERS, "mark") | (
             {} if '"' in literal else {f'"{literal[1:-1]}"': "retyped"}
         )
     if literal.startswith('"') and not literal.startswith('"""'):

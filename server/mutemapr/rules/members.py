@@ -3,21 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from mutemapr.java.types.inference import instantiated
 from mutemapr.java.types.kinds import UNKNOWN, ClassType, Type
 from mutemapr.java.types.symbols import CONSTRUCTOR, Method, Variable
 from mutemapr.rules.calls import spread
 from mutemapr.rules.constraints import Standing, TypeConstraint
 from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.holes import Action, Part, Slot, SoFar
+from mutemapr.rules.ingredients import raw
 from mutemapr.rules.rule import Rule
 
 _EXTRA_VARARGS = 3
+_FUNCTIONS = {
+    ClassType(f"java.util.{each}") for each in ("Comparator", "stream.Collector", "function.Predicate")
+}
 
 
 def of_value(
     grammar: Grammar, constraint: TypeConstraint, type: Type, standing: Standing
 ) -> Iterator[Action]:
-    yield from grammar.fitted(constraint, Standing.CALL, _instance_calls, type)
+    yield from grammar.fitted(constraint, Standing.CALL, instance_calls, type)
     fields = [each for each in grammar.scope.fields_of(type) or () if not each.is_static]
     for field, action in zip(fields, _fields(grammar, constraint, fields), strict=True):
         if standing is Standing.UNDER_CONSTRUCTION:
@@ -34,7 +39,10 @@ def of_super(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]:
 
 
 def of_class(grammar: Grammar, constraint: TypeConstraint, type: Type) -> Iterator[Action]:
-    yield from grammar.fitted(constraint, Standing.CALL, _static_calls, type)
+    # Only its target tells what the `x` of `Comparator.comparing(x -> ...)` is.
+    is_factory = any(_makes_function(each, constraint.type) for each in grammar.scope.methods_of(type) or ())
+    wanted = constraint.type if is_factory else UNKNOWN
+    yield from grammar.fitted(constraint, Standing.CALL, _static_calls, type, wanted)
     yield from _fields(
         grammar, constraint, [each for each in grammar.scope.fields_of(type) or () if each.is_static]
     )
@@ -61,7 +69,7 @@ def _or_guessed(grammar: Grammar, type: Type, methods: Sequence[Method] | None) 
     return [*(methods or ()), *(guess for guess in guesses if guess.name not in known)]
 
 
-def _instance_calls(grammar: Grammar, type: Type) -> Iterator[Action]:
+def instance_calls(grammar: Grammar, type: Type) -> Iterator[Action]:
     methods = _or_guessed(grammar, type, grammar.scope.methods_of(type))
     return _calls(grammar, [each for each in methods if not each.is_static])
 
@@ -75,9 +83,18 @@ def _super_calls(grammar: Grammar, superclass: Type) -> Iterator[Action]:
     return _calls(grammar, [each for each in methods if not each.is_static and not each.is_abstract])
 
 
-def _static_calls(grammar: Grammar, type: Type) -> Iterator[Action]:
+def _makes_function(method: Method, wanted: Type) -> bool:
+    return method.is_static and raw(wanted) in _FUNCTIONS and raw(method.result) is raw(wanted)
+
+
+def _static_calls(grammar: Grammar, type: Type, wanted: Type) -> Iterator[Action]:
     methods = grammar.scope.methods_of(type)
-    return _calls(grammar, _or_guessed(grammar, type, methods and [m for m in methods if m.is_static]))
+    statics = methods and [
+        instantiated(each, (), wanted, grammar.types) if _makes_function(each, wanted) else each
+        for each in methods
+        if each.is_static
+    ]
+    return _calls(grammar, _or_guessed(grammar, type, statics))
 
 
 def _constructor_calls(grammar: Grammar, type: Type) -> Iterator[Action]:

@@ -64,6 +64,8 @@ def required_at(expression: Node) -> int:
             return precedence_of(parent) if is_left else right_of(operator_of(parent))
         case "ternary_expression":
             return OR if parent.child_by_field_name("condition") == expression else TERNARY
+        case "unary_expression" if operator_of(parent) == "-":  # `- -1` would become `--1`
+            return PRIMARY
         case "unary_expression" | "update_expression" | "cast_expression" | "instanceof_expression":
             return precedence_of(parent)
         case "method_reference":

@@ -9,8 +9,10 @@ from tree_sitter import Node
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import member_of, text
 from mutemapr.java.syntax.source import Splice
+from mutemapr.rules.nearby import words_of
 from mutemapr.suggest.fix import Fix
 from mutemapr.suggest.ranking import Ranker
+from mutemapr.templates.catalogue import DECLARATION
 from mutemapr.templates.place import Place, is_target
 from mutemapr.templates.template import Edit
 
@@ -33,9 +35,15 @@ def linked_fix(
             fix: Fix | None = Fix.of(*edits[statement])
             for each in shares:
                 fix = fix and fix.joined(edits[each][1], fix.score * confidences[each])
-            return (confidences[weakest], fix) if fix else None
+            return (confidences[weakest], fix) if fix and _uses_what_it_declares(fix) else None
         del shares[weakest]
     return None
+
+
+def _uses_what_it_declares(fix: Fix) -> bool:
+    written = words_of(" ".join(each.text for each in fix.splices))
+    declarations = (each.actions[1].parts[0] for each in fix.edits if each.template == DECLARATION)
+    return all(written[str(each).split()[-2]] > 1 for each in declarations)
 
 
 def _suspects(ranker: Ranker, snapshot: Snapshot, statement: Node, threshold: float) -> dict[Node, float]:

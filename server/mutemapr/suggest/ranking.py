@@ -1,6 +1,6 @@
 """Scores edits and statements, with the model and the frequency prior together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import inf, log
 from pathlib import Path
@@ -14,7 +14,9 @@ from mutemapr.model.bundle import Bundle
 from mutemapr.model.prior import Prior
 from mutemapr.model.search import LogProbabilities, Scorer, search
 from mutemapr.model.session import Model
+from mutemapr.rules.ingredients import Extras
 from mutemapr.suggest.steering import Hint, Steered
+from mutemapr.templates.catalogue import TEMPLATES
 from mutemapr.templates.derivation import Derivation
 from mutemapr.templates.template import Edit
 
@@ -26,6 +28,9 @@ class Ranker:
     def __init__(self, model: Path | None = None, prior_only: bool = False) -> None:
         self._model = None if prior_only else Model(model)
         self._prior = Prior(self._model.prior_counts if self._model else Bundle.open(model).tables()[1])
+        self._new_templates = {
+            each.name: log(each.odds_if_new) for each in TEMPLATES if not self._prior.knows(each)
+        }
         self.device = self._model.device if self._model else "cpu"
         self.fault_scores = lru_cache(maxsize=8)(self._fault_scores)
 
@@ -35,6 +40,7 @@ class Ranker:
         scorer = self._prior.scorer(snapshot, statement)
         if self._model:
             scorer = _Mixture(self._model.scorer(snapshot, statement, later_faults), scorer)
+        scorer = _Reweighted(scorer, self._new_templates)
         return Steered(scorer, hint) if hint else scorer
 
     def edits(
@@ -48,7 +54,9 @@ class Ranker:
     ) -> Iterator[tuple[float, Edit]]:
         """Distinct edits with their log probabilities, best first. Each is computed when it is asked for."""
         scorer = self.scorer(snapshot, statement, later_faults, hint)
-        start = Derivation.start(snapshot, statement, hint.exception if hint else None)
+        start = Derivation.start(
+            snapshot, statement, Extras(hint.exception if hint else None, has_sequel=bool(later_faults))
+        )
         yield from search(start, scorer, masked, least)
 
     def fault_score(self, snapshot: Snapshot, statement: Node) -> float:
@@ -72,3 +80,16 @@ class _Mixture:
             np.logaddexp(one + log(1 - _PRIOR_SHARE), other + log(_PRIOR_SHARE))
             for one, other in zip(learnt, counted, strict=True)
         ]
+
+
+class _Reweighted:
+    def __init__(self, scorer: Scorer, log_odds: Mapping[str, float]) -> None:
+        self._scorer, self._log_odds = scorer, log_odds
+
+    def log_probabilities(self, derivations: Sequence[Derivation], masked: bool) -> list[LogProbabilities]:
+        steps = self._scorer.log_probabilities(derivations, masked)
+        for at, hole in enumerate(each.pending[0] for each in derivations):
+            if hole.label == "template":
+                step = steps[at] + [self._log_odds.get(each.name, 0) for each in hole.choices(masked)]
+                steps[at] = step - np.logaddexp.reduce(step)
+        return steps

@@ -8,6 +8,7 @@ import numpy as np
 
 from mutemapr.model.search import LogProbabilities, Scorer
 from mutemapr.rules.holes import Action, Hole
+from mutemapr.rules.ingredients import Extras
 from mutemapr.templates.catalogue import TEMPLATES
 from mutemapr.templates.derivation import Derivation
 
@@ -31,11 +32,14 @@ class Hint:
         )
 
 
-CHECK_FOR_NULL = Hint(tuple(each.name for each in TEMPLATES if each.checks_for_null))
-
-
-def throwing(exception: str) -> Hint:
-    return Hint(tuple(each.name for each in TEMPLATES if each.can_throw), exception)
+def hint_for(has_met_null: bool, extras: Extras) -> Hint | None:
+    names = tuple(
+        each.name
+        for each in TEMPLATES
+        if (each.can_throw if extras.exception else each.checks_for_null and has_met_null)
+        or (each.follows_failure and extras.mismatches)
+    )
+    return Hint(names, extras.exception) if names else None
 
 
 class Steered:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from mutemapr.java.syntax.nodes import BLOCKS, children, part, text
 from mutemapr.rules import statements
 from mutemapr.rules.flow import last_use, may_end_in_jump, skipping_veto
+from mutemapr.rules.grammar import Grammar
 from mutemapr.rules.holes import Action, Slot
 from mutemapr.rules.precedence import operator_of
 from mutemapr.rules.rule import Rule
@@ -18,11 +19,11 @@ from mutemapr.templates.statements import is_plain_if, unwrappings
 from mutemapr.templates.template import Site, Template
 
 
-def alternative_to(place: Place, held: list[Node]) -> Slot:
+def alternative_to(place: Place, held: list[Node], grammar: Grammar) -> Slot:
     """A statement that runs instead of these. It has to jump if what follows relies on them."""
 
     def actions() -> Iterator[Action]:
-        grammar, falls = place.grammar, skipping_veto(place.snapshot, held)
+        falls = skipping_veto(place.snapshot, held)
         yield from statements.simple(grammar, place.statement, falls)
         if (
             held == [place.statement]
@@ -52,7 +53,7 @@ def added_branches(place: Place) -> Iterator[Site]:
         rewrite = end(layout.block([f"{otherwise} ", *header], [further]))
         yield site(place, "else-if", statement, rewrite, "{do} otherwise when {0}")
 
-    other = [alternative_to(place, [statement])]
+    other = [alternative_to(place, [statement], place.grammar)]
     veto = Rule.NAME_IN_SCOPE.unless(last_use(snapshot, statement) <= statement.end_byte)
     if statement.type == "if_statement":
         chain = layout.in_chain()

@@ -6,7 +6,8 @@ from itertools import combinations
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax.nodes import CALLS, arguments_of, child_of_type, name_of, part, text
+from mutemapr.java.syntax.nodes import CALLS, FUNCTIONS, arguments_of, child_of_type, name_of, part, text
+from mutemapr.java.types.inference import instantiated
 from mutemapr.java.types.kinds import UNKNOWN, Answer, Type
 from mutemapr.java.types.symbols import Method
 from mutemapr.rules.calls import argument_types, overloads_of, reached, spread
@@ -31,7 +32,7 @@ def _calls(place: Place) -> list[Node]:
 def other_methods(place: Place) -> Iterator[Site]:
     for call in place.of_type("method_invocation"):
         name = part(call, "name")
-        rewrite = token(name, choice("other-method", partial(_method_actions, place, call)))
+        rewrite = token(name, choice("other-method", partial(method_actions, place, call)))
         yield site(place, "method", call, rewrite, "Call {0} instead of {subject}", subject=text(name))
     for call in place.of_type("object_creation_expression"):
         written = part(call, "type")
@@ -44,7 +45,7 @@ def other_methods(place: Place) -> Iterator[Site]:
             )
 
 
-def _method_actions(place: Place, call: Node) -> Iterator[Action]:
+def method_actions(place: Place, call: Node) -> Iterator[Action]:
     snapshot, arguments = place.snapshot, argument_types(place.snapshot, call)
     candidates = snapshot.candidates_of(call)
     if candidates is None:
@@ -146,7 +147,12 @@ def _missing(place: Place, call: Node, position: int, count: int) -> Iterator[li
     grammar, given = place.grammar_at(call), argument_types(place.snapshot, call)
     overloads = overloads_of(place.snapshot, call)
     gaps: dict[tuple[Type, ...], list[Type]] = {}
+    present = (
+        place.snapshot.method_of(call) if any(each.type in FUNCTIONS for each in arguments_of(call)) else None
+    )
     for method in overloads or ():
+        if present:  # its functions tell what a further one takes
+            method = instantiated(method, present.parameters[:position], UNKNOWN, place.snapshot.types)
         if parameters := spread(method, len(given) + count):
             *leading, last = gap = parameters[position : position + count]
             if (

@@ -1,11 +1,12 @@
 """Templates that change a type: that of a variable, of a cast, or of a clone."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import child_of_type, member_of, name_of, part, text, unwrapped
-from mutemapr.java.types.kinds import BOOLEAN, Answer, ClassType, Type, boxed, unboxed
+from mutemapr.java.types.kinds import BOOLEAN, OBJECT, Answer, ClassType, Type, boxed, unboxed
 from mutemapr.rules.context import fits_in_place
 from mutemapr.rules.heads import NUMBERS
 from mutemapr.rules.holes import Action, Slot
@@ -16,6 +17,7 @@ from mutemapr.templates.place import Place
 from mutemapr.templates.sites import choice, expression, site, token
 from mutemapr.templates.template import Site, Template
 
+_SUPERTYPES = [ClassType(f"java.{name}") for name in ("lang.Number", "lang.CharSequence", "util.Collection")]
 _NOT_CLONEABLE = ClassType("java.lang.CloneNotSupportedException")
 
 
@@ -79,6 +81,34 @@ def cast_types(place: Place) -> Iterator[Site]:
     return map(retyped, place.of_type("cast_expression"))
 
 
+def tested_types(place: Place) -> Iterator[Site]:
+    snapshot = place.snapshot
+
+    def others(test: Node, old: Type) -> Iterator[Action]:
+        name = test.child_by_field_name("name")
+        variable = snapshot.variable_of(name) if name else None
+        above = (each for each in _SUPERTYPES if snapshot.types.assignable(old, each))
+        for type, (spelling, imports) in place.grammar.ingredients.types_with(*above).items():
+            is_related = snapshot.types.assignable(old, type) or snapshot.types.assignable(type, old)
+            if type not in (raw(old), OBJECT, snapshot.type_of(part(test, "left"))):
+                fits = snapshot.types.castable(
+                    snapshot.type_of(part(test, "left")), type
+                ) is not False and all(
+                    fits_in_place(snapshot, use, type) is not False
+                    for use in (snapshot.uses_of(variable) if variable else ())
+                )
+                code = spelling + ("<?>" if type in _SUPERTYPES and snapshot.types.is_generic(type) else "")
+                label, veto = "related-type" if is_related else "type", Rule.VALUE_FITS.unless(fits)
+                yield Action(label, (code,), spelling, type, veto=veto, imports=imports)
+
+    for test in place.of_type("instanceof_expression"):
+        if written := test.child_by_field_name("right"):
+            rewrite = token(written, choice("other-type", partial(others, test, snapshot.resolve(written))))
+            yield site(
+                place, "tested-type", test, rewrite, "Test for {0} instead of {subject}", None, text(written)
+            )
+
+
 def _is_in_clone(place: Place) -> bool:
     member = member_of(place.statement)
     return member.type == "method_declaration" and name_of(member) == "clone"
@@ -108,4 +138,5 @@ TEMPLATES = (
     Template(18, "MCIC1", super_clones, _fresh_instances),
     Template(19, "MDT1", declared_types, declared_types),
     Template(20, "MDT2", cast_types, cast_types),
+    Template(72, "MDT4", tested_types, tested_types),
 )

@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.rules.holes import Action, Hole
+from mutemapr.rules.ingredients import NO_EXTRAS, Extras
 from mutemapr.templates.catalogue import TEMPLATES
 from mutemapr.templates.place import Place
 from mutemapr.templates.rendering import render
@@ -29,8 +30,8 @@ class Derivation:
     pending: tuple[Hole, ...]
 
     @staticmethod
-    def start(snapshot: Snapshot, statement: Node, hinted_type: str | None = None) -> Derivation:
-        place = Place(snapshot, statement, hinted_type)
+    def start(snapshot: Snapshot, statement: Node, extras: Extras = NO_EXTRAS) -> Derivation:
+        place = Place(snapshot, statement, extras)
         return Derivation(place, (), (Hole("template", partial(_template_actions, place)),))
 
     @property

@@ -1,25 +1,27 @@
 """Templates that change what happens when code throws, or runs in two threads."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
 
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import TRIES, child_of_type, children, part, text
-from mutemapr.java.types.kinds import OBJECT, ClassType, Type, is_reference
+from mutemapr.java.types.kinds import OBJECT, UNKNOWN, ClassType, Type, is_reference
+from mutemapr.java.types.symbols import Variable
 from mutemapr.rules.context import THROWABLE, fits_in_place
-from mutemapr.rules.flow import skipping_veto
+from mutemapr.rules.flow import declared_by, last_use, skipping_veto
 from mutemapr.rules.holes import Action, Hole, Part, Slot
+from mutemapr.rules.naming import fresh_name, local_names
 from mutemapr.rules.rule import Rule
 from mutemapr.templates.branches import alternative_to
 from mutemapr.templates.extents import extents, in_words
 from mutemapr.templates.layout import Rewrite
-from mutemapr.templates.place import Place
+from mutemapr.templates.place import Place, is_target
 from mutemapr.templates.sites import at, choice, only, site, token
 from mutemapr.templates.statements import unwrappings
 from mutemapr.templates.template import Site, Template
 
+_CLOSEABLE = ClassType("java.lang.AutoCloseable")
 _EXCEPTION = ClassType("java.lang.Exception")
 
 
@@ -54,11 +56,15 @@ def _handlers(
 ) -> Iterator[tuple[str, tuple[Part, ...], str, Rule | None]]:
     """An empty `catch` clause and one with a statement, each with its variant, title and veto."""
     layout = place.layout
-    name = next(name for n in count() if (name := f"ignored{n or ''}") not in place.around.own_words)
-    header = (f"{layout.after_brace}catch (", caught, f" {name})")
-    title = f"Ignore any {{0}} from {in_words(held)}"
-    yield "ignore", (*header, f" {{{layout.next_line}}}"), title, skipping_veto(place.snapshot, held)
-    yield "handle", layout.block(header, [alternative_to(place, held)]), "{do} on a {0}", None
+    opening = f"{layout.after_brace}catch ("
+    ignored = fresh_name(["ignored"], place.around.own_words)
+    title, veto = f"Ignore any {{0}} from {in_words(held)}", skipping_veto(place.snapshot, held)
+    yield "ignore", (opening, caught, f" {ignored}) {{{layout.next_line}}}"), title, veto
+    for name in local_names(place.grammar.ingredients, "e"):
+        # Its type is chosen in another hole.
+        grammar = place.grammar_with(Variable(name, UNKNOWN, "local"))
+        handler = layout.block((opening, caught, f" {name})"), [alternative_to(place, held, grammar)])
+        yield "handle", handler, "{do} on a {0}", None
 
 
 def try_wraps(place: Place) -> Iterator[Site]:
@@ -107,6 +113,11 @@ def changed_catches(place: Place) -> Iterator[Site]:
             rewrite = Rewrite(before.end_byte, before.end_byte, handler)
             position = "last" if index == len(caught) else f"at-{min(index, 2)}"
             yield site(place, f"{variant}-{position}", statement, rewrite, title, veto)
+    for index, clause in enumerate(clauses):
+        last = _written_types(clause)[-1]
+        slot = _caught(place, [body], _fits_between(place, caught[: index + 1], caught[index:]))
+        rewrite = Rewrite(last.end_byte, last.end_byte, (" | ", slot))
+        yield site(place, "also-catch", last, rewrite, "Catch {0} along with {subject}")
     yield from other_catch_types(place)
 
 
@@ -144,7 +155,17 @@ def other_catch_types(place: Place) -> Iterator[Site]:
 
 def finally_wraps(place: Place) -> Iterator[Site]:
     layout = place.layout
-    for extent, (*tried, last) in place.memo(extents).items():
+    for extent, held in place.memo(extents).items():
+        *tried, last = held
+        parts = (
+            *layout.block(["try"], [layout.code(held[0], last)]),
+            *layout.block([f"{layout.after_brace}finally"], [Slot(place.grammar.effect()), ";"]),
+        )
+        veto = Rule.NAME_IN_SCOPE.unless(
+            max(last_use(place.snapshot, each) for each in held) <= last.end_byte
+        )
+        title = f"Run {{0}} after {in_words(held)}, even after an exception"
+        yield site(place, f"new-finally-{extent}", place.statement, layout.replace(parts, last), title, veto)
         if tried and last.type == "expression_statement":
             parts = (
                 *layout.block(["try"], [layout.code(tried[0], tried[-1])]),
@@ -153,6 +174,45 @@ def finally_wraps(place: Place) -> Iterator[Site]:
             rewrite, veto = layout.replace(parts, last), skipping_veto(place.snapshot, tried)
             title = "Run {subject} even after an exception"
             yield site(place, f"finally-{extent}", place.statement, rewrite, title, veto, text(last))
+
+
+def resource_wraps(place: Place) -> Iterator[Site]:
+    snapshot, layout, statement = place.snapshot, place.layout, place.statement
+    variables = declared_by(snapshot, statement) if statement.type == "local_variable_declaration" else []
+    if (
+        len(variables) != 1
+        or not snapshot.types.assignable(variables[0].type, _CLOSEABLE)
+        or "=" not in text(statement)
+    ):
+        return
+    closers = [
+        each for each in place.grammar.scope.methods_of(variables[0].type) or () if each.name == "close"
+    ]
+    veto = next(filter(None, map(place.grammar.ingredients.throwing_veto, closers[:1])), None)
+    veto = veto or Rule.TARGET_IS_WRITABLE.unless(not any(map(is_target, snapshot.uses_of(variables[0]))))
+    for extent, held in place.memo(extents).items():
+        if len(held) > 1:
+            block = layout.block(
+                [f"try ({text(statement).removesuffix(';')})"], [layout.code(held[1], held[-1])]
+            )
+            rewrite = layout.replace(block, held[-1])
+            yield site(
+                place,
+                f"close-{extent}",
+                statement,
+                rewrite,
+                "Close {subject} after use",
+                veto,
+                variables[0].name,
+            )
+
+
+def _resource_unwrappings(place: Place) -> Iterator[Site]:
+    statement, layout = place.statement, place.layout
+    if place.is_free and statement.type == "try_with_resources_statement" and len(children(statement)) == 2:
+        resources, body = children(statement)
+        code = f"{text(resources)[1:-1]};{layout.next_line}{layout.contents(body)}"
+        yield site(place, "leave-open", statement, layout.replace([code]), "")
 
 
 def lock_wraps(place: Place) -> Iterator[Site]:
@@ -186,8 +246,9 @@ def _finally_unwrappings(place: Place) -> Iterator[Site]:
 
 
 TEMPLATES = (
-    Template(11, "IMS3", try_wraps, only(unwrappings, at("try_statement")), can_throw=True),
-    Template(47, "MCC1", changed_catches, other_catch_types),
+    Template(11, "IMS3", try_wraps, only(unwrappings, at("try_statement")), can_throw=True, is_retyped=True),
+    Template(47, "MCC1", changed_catches, other_catch_types, is_retyped=True),
     Template(48, "IFB1", finally_wraps, _finally_unwrappings),
     Template(49, "ISB1", lock_wraps, only(unwrappings, at("synchronized_statement"))),
+    Template(73, "ITR1", resource_wraps, _resource_unwrappings, odds_if_new=0.15),
 )

@@ -35,6 +35,7 @@ class Layout:
         self._moves_down = self.is_lone and not stays_put and not self._starts_line(statement)
         self._indent = self._indent_at(statement.start_byte) + self._unit * self._moves_down
         self.next_line = self.newline + self._indent
+        self.deeper_line = self.next_line + self._unit
 
     def block(self, header: Sequence[Part], body: Sequence[Part]) -> tuple[Part, ...]:
         """`body` is laid out for the statement's own depth."""

@@ -5,24 +5,31 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax.nodes import BLOCKS, children, is_statement, text
+from mutemapr.java.syntax.nodes import BLOCKS, children, is_statement, text, walk
 from mutemapr.rules.flow import STATEMENT_LISTS, declared_by, deletion_veto
 from mutemapr.rules.nearby import words_of
 from mutemapr.rules.rule import Rule
 from mutemapr.templates.layout import Layout, Rewrite
 from mutemapr.templates.place import Place
 from mutemapr.templates.sites import site
+from mutemapr.templates.statements import is_plain_if
 from mutemapr.templates.template import Site, Template
 
 _FURTHEST_MOVE = 4
+_TIED_TO_THEIR_PLACE = ("break_statement", "continue_statement", "yield_statement")
 _CLAUSES = ("catch_clause", "finally_clause")
 
 
 def moves(place: Place) -> Iterator[Site]:
     if place.is_free:
         yield from _within_block(place)
-        if place.statement.type == "expression_statement" and not place.layout.is_lone:
+        if _can_cross_braces(place.statement) and not place.layout.is_lone:
             yield from _across_braces(place)
+
+
+def _can_cross_braces(statement: Node) -> bool:
+    can_leave = not any(each.type in _TIED_TO_THEIR_PLACE for each in walk(statement))
+    return statement.type == "expression_statement" or (is_plain_if(statement) and can_leave)
 
 
 def _within_block(place: Place) -> Iterator[Site]:
@@ -92,9 +99,7 @@ def _moved(place: Place, variant: str, anchor: Node, title: str, subject: Node, 
     rewrite = Rewrite(first.start, second.end, (*first.parts, between, *second.parts))
     grammar = place.grammar_in(snapshot.scope_after(anchor) if is_after else snapshot.scope_at(anchor))
     veto = Rule.CODE_IS_REACHABLE.unless(not is_after or snapshot.flow.completes_normally(anchor))
-    veto = (
-        veto or deletion_veto(snapshot, statement) or grammar.ingredients.copying_veto(children(statement)[0])
-    )
+    veto = veto or deletion_veto(snapshot, statement) or grammar.ingredients.copying_veto(statement)
     return site(place, variant, statement, rewrite, title, veto, text(subject))
 
 

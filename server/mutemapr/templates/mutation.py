@@ -16,6 +16,7 @@ from mutemapr.templates.derivation import Derivation
 from mutemapr.templates.place import Place
 from mutemapr.templates.recognition import recognise_near
 from mutemapr.templates.rendering import render
+from mutemapr.templates.retyping import adds_type_error
 from mutemapr.templates.template import Site
 
 _ATTEMPTS = 2
@@ -48,7 +49,7 @@ def mutate(snapshot: Snapshot, statement: Node, template: str, rng: Random) -> M
     for site in islice((each for each in sites if each.checked().veto is None), _ATTEMPTS):
         actions = _filled(site, place.around, rng)
         edit = render(place, template, actions) if actions else None
-        if edit is not None and len(edit.splices) == 1:
+        if edit is not None and len(edit.splices) == 1 and not adds_type_error(place, edit):
             (splice,) = edit.splices
             clean = snapshot.data[splice.start : splice.end].decode()
             if sum(map(len, clean.split())) - sum(map(len, splice.text.split())) > _MOST_CHARACTERS_LOST:

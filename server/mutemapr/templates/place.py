@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 
 from tree_sitter import Node
 
-from mutemapr.java.scope import Scope
+from mutemapr.java.scope import InnerScope, Scope
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import (
     FIELDS,
@@ -18,10 +18,11 @@ from mutemapr.java.syntax.nodes import (
     is_switch_statement,
     part,
 )
+from mutemapr.java.types.symbols import Variable
 from mutemapr.rules import heads, tails
 from mutemapr.rules.flow import siblings_of
 from mutemapr.rules.grammar import Grammar
-from mutemapr.rules.ingredients import Ingredients, Neighbourhood
+from mutemapr.rules.ingredients import NO_EXTRAS, Extras, Ingredients, Neighbourhood
 from mutemapr.rules.precedence import operator_of
 from mutemapr.templates.layout import Layout
 
@@ -39,11 +40,12 @@ T = TypeVar("T")
 
 
 class Place:
-    def __init__(self, snapshot: Snapshot, statement: Node, hinted_type: str | None = None) -> None:
+    def __init__(self, snapshot: Snapshot, statement: Node, extras: Extras = NO_EXTRAS) -> None:
         self.snapshot = snapshot
         self.statement = statement
-        self.around = Neighbourhood(snapshot, statement, hinted_type)
+        self.around = Neighbourhood(snapshot, statement, extras)
         self._grammars: dict[Scope, Grammar] = {}
+        self._inner_scopes: dict[Variable, Scope] = {}
         self._memos: dict[object, object] = {}
 
     def memo(self, compute: Callable[["Place"], T]) -> T:
@@ -67,6 +69,12 @@ class Place:
     @cached_property
     def grammar_after(self) -> Grammar:
         return self.grammar_in(self.snapshot.scope_after(self.statement))
+
+    def grammar_with(self, variable: Variable) -> Grammar:
+        """For a new block that declares it."""
+        if variable not in self._inner_scopes:
+            self._inner_scopes[variable] = InnerScope(self.grammar.scope, [variable])
+        return self.grammar_in(self._inner_scopes[variable])
 
     def grammar_in(self, scope: Scope) -> Grammar:
         if scope not in self._grammars:
@@ -120,7 +128,7 @@ class Place:
         while pending:
             node = pending.pop()
             if node != self.statement and node.type not in _HOLDERS:
-                if is_statement(node) or not _is_expression(node) or self.snapshot.type_named_by(node):
+                if is_statement(node) or not is_expression(node) or self.snapshot.type_named_by(node):
                     continue
                 if node.end_byte - node.start_byte <= _EXPRESSION_BYTES and not node.has_error:
                     yield node
@@ -139,7 +147,7 @@ def _guards_of(switch: Node) -> list[Node]:
     return [children(each)[0] for each in guards if each]
 
 
-def _is_expression(node: Node) -> bool:
+def is_expression(node: Node) -> bool:
     return node.type in _EXPRESSIONS or node.type.endswith(("_expression", "_literal"))
 
 

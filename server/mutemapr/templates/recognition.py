@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from mutemapr.java.resolution.binding import lambda_parameters
 from mutemapr.java.snapshot import Snapshot
-from mutemapr.java.syntax.nodes import is_statement, member_of
+from mutemapr.java.syntax.nodes import children, is_statement, member_of, parse, text, walk
 from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.rules.holes import Action, Hole, Slot
+from mutemapr.rules.ingredients import NO_EXTRAS, Extras
 from mutemapr.templates.catalogue import BY_NAME, FREE_REWRITE, TEMPLATES
 from mutemapr.templates.derivation import MAX_ACTIONS, Derivation
 from mutemapr.templates.place import Place
@@ -33,11 +35,10 @@ def recognise(
     splices: Sequence[Splice],
     masked: bool = True,
     templates: Collection[str] = BY_NAME,
+    extras: Extras = NO_EXTRAS,
 ) -> Derivation | None:
     """By the most specific site, which leaves the least to its holes. Layout and imports do not count."""
-    return _Change(snapshot, statement, splices).derivation(
-        Derivation.start(snapshot, statement), masked, templates
-    )
+    return _Change(snapshot, statement, splices).derivation(statement, masked, templates, extras)
 
 
 def recognise_near(
@@ -46,6 +47,7 @@ def recognise_near(
     masked: bool = True,
     templates: Collection[str] = BY_NAME,
     first_try: Node | None = None,
+    extras: Extras = NO_EXTRAS,
 ) -> tuple[Node, Derivation] | None:
     """Also finds the statement. An insertion goes with the one after it, if there is one."""
     last = max(splices)
@@ -53,7 +55,7 @@ def recognise_near(
     node = first_try or snapshot.statement_at(last.start) or anchor or snapshot.root
     change = _Change(snapshot, node, splices)
     for statement in dict.fromkeys(filter(None, [first_try, *change.statements()])):
-        if found := change.derivation(Derivation.start(snapshot, statement), masked, templates):
+        if found := change.derivation(statement, masked, templates, extras):
             return statement, found
     return None
 
@@ -64,10 +66,11 @@ def recognise_fix(
     splices: Sequence[Splice],
     masked: bool = True,
     templates: Collection[str] = BY_NAME,
+    extras: Extras = NO_EXTRAS,
 ) -> tuple[Node, Derivation] | None:
     """At the statement that starts at `offset` if that works, else at one near the change."""
     statement = snapshot.statement_at(offset) if offset >= 0 else None
-    return recognise_near(snapshot, splices, masked, templates, statement)
+    return recognise_near(snapshot, splices, masked, templates, statement, extras)
 
 
 class _Match(NamedTuple):
@@ -85,8 +88,17 @@ class _Change:
         self._snapshot = snapshot
         member = member_of(node)
         own = [each for each in splices if each.end >= member.start_byte and each.start <= member.end_byte]
-        self._start = min([member.start_byte, *(each.start for each in own)])
-        self._end = max([member.end_byte, *(each.end for each in own)])
+        ends = filter(
+            None,
+            (
+                snapshot.root.descendant_for_byte_range(at, at)
+                for each in own
+                for at in (each.start, each.end)
+            ),
+        )
+        members = [member, *(each for each in map(member_of, ends) if each.parent == member.parent)]
+        self._start = min([*(each.start_byte for each in members), *(each.start for each in own)])
+        self._end = max([*(each.end_byte for each in members), *(each.end for each in own)])
         self._fixed = in_usual_spelling(self._applied(own), self._applied([]))
         self._before, self._offsets = located_tokens(snapshot.data, self._start, self._end)
         self._after = located_tokens(self._fixed, 0, len(self._fixed))[0]
@@ -111,7 +123,10 @@ class _Change:
             found += [outer] if outer else []
         return list(dict.fromkeys(found))
 
-    def derivation(self, start: Derivation, masked: bool, templates: Collection[str]) -> Derivation | None:
+    def derivation(
+        self, statement: Node, masked: bool, templates: Collection[str], extras: Extras
+    ) -> Derivation | None:
+        start = Derivation.start(self._snapshot, statement, extras._replace(names=self._new_names))
         if self._invents_text(start.place):
             return None
         parser = _Parser(self._after, masked)
@@ -130,11 +145,26 @@ class _Change:
                     return reduce(Derivation.then, actions, start.with_template(template))
         return None
 
+    @cached_property
+    def _new_names(self) -> tuple[tuple[str, ...], ...]:
+        """An edit may call its variables what the fix calls them."""
+        before, found = self._applied([]), []
+        for node in walk(parse(b"class A {%s\n}" % self._fixed).root_node):
+            if node.type == "lambda_expression" and (node.text or b"") not in before:
+                found.append(tuple(map(text, lambda_parameters(node))))
+            elif node.type in ("variable_declarator", "catch_clause") and (node.text or b"") not in before:
+                named = children(node)[0] if node.type == "catch_clause" else node
+                found += [(text(name),) for name in named.children_by_field_name("name")]
+        return tuple(dict.fromkeys(found))
+
     def _invents_text(self, place: Place) -> bool:
-        """A quick "no": only a change of one literal can write a string that is not on offer."""
+        """A quick "no": only a change of one literal can write a string that stands nowhere."""
         new = self._after[self._head : len(self._after) - self._tail]
-        strings = {each.decode() for each in set(new).difference(self._before) if each.startswith(b'"')}
-        return len(new) > 1 and not strings.issubset(place.around.literals)
+        strings = {each for each in set(new).difference(self._before) if each.startswith(b'"')}
+        known = b" ".join(
+            [self._snapshot.data, *map(str.encode, (*place.around.literals, *place.around.extras.donors))]
+        )
+        return len(new) > 1 and not all(each in known for each in strings)
 
     def _matches(self, place: Place, templates: Collection[str]) -> Iterator[_Match]:
         """The sites that span the whole change, and whose own text is in the fixed code."""

@@ -28,7 +28,8 @@ def render(place: Place, template: str, actions: Sequence[Action]) -> Edit | Non
     if splice is None:
         return None
     imports = sorted({name for action in actions for name in action.imports})
-    title = site.title.format(*map(_quoted, fills or [code]), subject=_quoted(site.subject), do=_order(fills))
+    named = {"subject": _quoted(site.subject), "name": _quoted(actions[-1].name), "do": _order(fills)}
+    title = site.title.format(*map(_quoted, fills or [code]), **named)
     title += _whereabouts(place, site)
     line = place.snapshot.line_of(site.node.start_byte if site.node else site.start)
     return Edit(template, title, line, (*(_import(place, name) for name in imports), splice), tuple(actions))
@@ -66,6 +67,8 @@ def _trimmed(data: bytes, start: int, end: int, code: str) -> Splice | None:
 def _whereabouts(place: Place, site: Site) -> str:
     """Tells apart the edits at two uses of one name or literal."""
     node = site.node
+    if "{name}" in site.title:  # it changes them all
+        return ""
     if node is None or node.child_count or sum(each.text == node.text for each in place.expressions) < 2:
         return ""
     user = user_of(node)

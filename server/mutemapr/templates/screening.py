@@ -1,4 +1,4 @@
-"""What shows only in a finished edit: that it is idle, or spoils a `case` label."""
+"""What shows only in a finished edit: that it is idle, is ill-typed, or spoils a `case` label."""
 
 import re
 from collections.abc import Iterator
@@ -7,13 +7,14 @@ from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import FIELDS, children, name_of, text, walk
 from mutemapr.templates.place import Place
+from mutemapr.templates.retyping import adds_type_error
 from mutemapr.templates.template import Edit
 
 _SELF_ASSIGNMENT = re.compile(rb"(?:^|[;{}()]|->|\belse)\s*([\w.]+)\s*=\s*\1\s*[;)]")
 
 
 def is_worth_offering(place: Place, edit: Edit) -> bool:
-    if _assigns_to_itself(place, edit):
+    if _assigns_to_itself(place, edit) or adds_type_error(place, edit):
         return False
     return not place.memo(_is_case_label) or _labels_stay_distinct(place, edit)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import CALLS, LOOPS, text, unwrapped
+from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.java.types.kinds import UNKNOWN
 from mutemapr.rules.context import fits_in_place
 from mutemapr.rules.flow import dropping_veto
@@ -30,7 +31,7 @@ def site(
     return Site(
         f"site:{variant}",
         rewrite.parts,
-        name=_name_at(node),
+        name=name_at(node),
         type=place.snapshot.type_of(node) if is_expression else UNKNOWN,
         node=node,
         traits=(node.type,),
@@ -45,6 +46,17 @@ def site(
 def token(node: Node, *parts: Part) -> Rewrite:
     """Replaces exactly this node."""
     return Rewrite(node.start_byte, node.end_byte, parts)
+
+
+def splice_at(node: Node, code: str) -> Splice:
+    return Splice(node.start_byte, node.end_byte, code)
+
+
+def at_once(place: Place, splices: Sequence[Splice], start: int | None = None) -> Rewrite:
+    """Changes that are apart, as one rewrite with the code between them."""
+    start, end = min(splices).start if start is None else start, max(splices).end
+    shifted = (Splice(each.start - start, each.end - start, each.text) for each in splices)
+    return Rewrite(start, end, (spliced(place.snapshot.data[start:end], shifted).decode(),))
 
 
 def expression(node: Node, parts: Sequence[Part], precedence: int = PRIMARY) -> Rewrite:
@@ -103,7 +115,7 @@ def at(*kinds: str) -> Callable[[Site], bool]:
     return lambda site: site.node is not None and site.node.type in kinds
 
 
-def _name_at(node: Node) -> str:
+def name_at(node: Node) -> str:
     if node.type == "identifier" or is_literal(node):
         return text(node)
     fields = ("name", "type") if node.type in CALLS else ("field",)

@@ -15,8 +15,8 @@ class Site(Action):
     """One way to apply a template: its parts replace the bytes from `start` to `end`.
 
     This one description serves to apply the edit, to recognise it in a real fix and to title it.
-    In the title, `{0}` and `{1}` are the code of the slots, `{subject}` is `subject`, and `{do}` is the last
-    slot's statement in words.
+    In the title, `{0}` and `{1}` are the code of the slots, `{subject}` is `subject`, `{name}` is the last
+    action's, and `{do}` is the last slot's statement in words.
     """
 
     start: int = 0
@@ -42,6 +42,9 @@ class Template:
     reverse: Sites | None  # the sites that plant a fault of the kind that this template fixes
     checks_for_null: bool = False  # and goes on, or leaves quietly
     can_throw: bool = False  # it can add a `throw`
+    follows_failure: bool = False  # it applies only where a failing test points to it
+    is_retyped: bool = False  # its holes cannot tell all, so a finished edit is typed again
+    odds_if_new: float = 1.0  # a bundle that has never seen it rates it like any other that is new
     fits_anywhere: bool = False  # or nearly, so it plants a fault only when no other template can
 
     def listed(self, place: Place) -> list[Site]:

@@ -11,6 +11,7 @@ from mutemapr.rules.heads import traits_of
 from mutemapr.rules.holes import Action, Hole, Slot
 from mutemapr.rules.ingredients import is_field_of_this
 from mutemapr.rules.literals import literal_type, variations
+from mutemapr.rules.mismatches import corrections
 from mutemapr.rules.precedence import PRIMARY, UNARY, operator_of
 from mutemapr.rules.rule import Rule
 from mutemapr.templates.place import Place, is_condition, is_literal, is_target, user_of
@@ -48,17 +49,18 @@ def other_literals(place: Place) -> Iterator[Site]:
     for node in place.values:
         if _is_number_or_text(node) and not text(node).startswith('"""'):
             hole = Hole("other-literal", partial(_literal_actions, place, node))
-            # `- -1` would become `--1`.
-            rewrite = expression(
-                node, [Slot(hole, PRIMARY if user_of(node).type == "unary_expression" else needed_at(node))]
-            )
+            rewrite = expression(node, [Slot(hole, needed_at(node))])
             veto = Rule.CODE_IS_REACHABLE.unless(user_of(node).type not in LOOPS)
             yield site(place, "literal", node, rewrite, "Change {subject} to {0}", veto)
 
 
 def _literal_actions(place: Place, node: Node) -> Iterator[Action]:
     old, constraint = text(node), place.grammar_at(node).in_place_of(node, Rule.VALUE_FITS)
-    for word, slip in (dict.fromkeys(place.around.literals, "none") | variations(old)).items():
+    observed = (each for mismatch in place.around.extras.mismatches for each in corrections(old, mismatch))
+    slips = (
+        dict.fromkeys(observed, "observed") | dict.fromkeys(place.around.literals, "none") | variations(old)
+    )
+    for word, slip in slips.items():
         type = literal_type(word) or UNKNOWN
         if word != old:
             veto = None if type is place.snapshot.type_of(node) else constraint.veto(type)
@@ -76,12 +78,12 @@ def other_variables(place: Place) -> Iterator[Site]:
             veto = Rule.PATHS_STAY_COMPLETE.unless(place.snapshot.flow.may_be_skipped(place.statement))
         if name.type == "identifier":
             rewrite = token(
-                name, choice("other-variable", partial(_variable_actions, place, node, text(name)))
+                name, choice("other-variable", partial(variable_actions, place, node, text(name)))
             )
             yield site(place, "variable", node, rewrite, "Use {0} instead of {subject}", veto, text(name))
 
 
-def _variable_actions(place: Place, node: Node, old: str) -> Iterator[Action]:
+def variable_actions(place: Place, node: Node, old: str) -> Iterator[Action]:
     snapshot, grammar = place.snapshot, place.grammar_at(node)
     constraint, is_written = grammar.in_place_of(node, Rule.VARIABLE_FITS), is_target(node)
     is_read = not is_written or operator_of(user_of(node)) != "="

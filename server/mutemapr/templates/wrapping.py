@@ -28,10 +28,14 @@ from mutemapr.templates.sites import (
 )
 from mutemapr.templates.template import Site, Template
 
-_HELPERS = [
-    ClassType(f"java.{name}")
-    for name in ("util.Objects", "lang.Math", "lang.String", "util.Arrays", "util.Collections")
-]
+# Each with the names of its methods that wrap a value, if not all do.
+_HELPERS = {
+    **{ClassType(f"java.lang.{name}"): "" for name in ("Math", "String")},
+    **{ClassType(f"java.util.{name}"): "" for name in ("Objects", "Arrays", "Collections")},
+    **{ClassType(f"java.util.{name}"): "copyOf" for name in ("List", "Set", "Map")},
+    ClassType("java.util.regex.Pattern"): "quote",
+    ClassType("java.util.regex.Matcher"): "quoteReplacement",
+}
 _COPIES = [ClassType(f"java.util.{name}") for name in ("ArrayList", "HashSet", "HashMap")]
 
 
@@ -47,20 +51,27 @@ def _growable(place: Place) -> list[Node]:
 
 def wrapping_calls(place: Place) -> Iterator[Site]:
     for node in place.memo(_growable):
-        if not is_literal(node):
-            hole = Hole("wrapper", partial(_wrappers, place, node))
-            yield site(
-                place,
-                "wrap",
-                node,
-                expression(node, [Slot(hole, needed_at(node))]),
-                "Use {0} instead of {subject}",
-            )
+        inner = {"wrap": node} if not is_literal(node) else {}
+        if _is_wrapper(place, node):
+            inner["rewrap"] = unwrapped(arguments_of(node)[0])
+        for variant, value in inner.items():
+            wrapper = Slot(Hole("wrapper", partial(_wrappers, place, node, value)), needed_at(node))
+            yield site(place, variant, node, expression(node, [wrapper]), "Use {0} instead of {subject}")
 
 
-def _wrappers(place: Place, node: Node) -> Iterator[Action]:
+def _is_wrapper(place: Place, node: Node) -> bool:
+    """A call of one of the helpers."""
+    method = place.snapshot.method_of(node) if len(arguments_of(node)) == 1 else None
+    return method is not None and method.is_static and ClassType(method.owner) in _HELPERS
+
+
+def _wrappers(place: Place, replaced: Node, node: Node) -> Iterator[Action]:
     snapshot, grammar = place.snapshot, place.grammar_at(node)
-    constraint, type, code = grammar.in_place_of(node, Rule.VALUE_FITS), snapshot.type_of(node), text(node)
+    constraint, type, code = (
+        grammar.in_place_of(replaced, Rule.VALUE_FITS),
+        snapshot.type_of(node),
+        text(node),
+    )
 
     def calls(methods: list[Method], prefix: str, imports: tuple[str, ...] = ()) -> Iterator[Action]:
         by_name: dict[str, list[Method]] = {}
@@ -97,14 +108,16 @@ def _wrappers(place: Place, node: Node) -> Iterator[Action]:
             if wider is not type:
                 cast = (f"({wider}) ", operand(node, UNARY))
                 yield Action("cast", cast, str(wider), wider, veto=constraint.veto(wider), precedence=UNARY)
-    for collection in _COPIES if snapshot.types.is_generic(raw(type)) else ():
+    for collection in _COPIES if node == replaced and snapshot.types.is_generic(raw(type)) else ():
         spelling = grammar.scope.spell(collection)
         if spelling and reached(snapshot, grammar.scope.constructors_of(collection) or (), [type]):
             copy, veto = (f"new {spelling[0]}<>({code})",), constraint.veto(collection)
             yield Action("type", copy, spelling[0], collection, veto=veto, imports=spelling[1])
-    for helper in _HELPERS:
+    for helper, name in _HELPERS.items():
         if spelling := grammar.scope.spell(helper):
-            statics = [each for each in grammar.scope.methods_of(helper) or () if each.is_static]
+            statics = [
+                m for m in grammar.scope.methods_of(helper) or () if m.is_static and name in ("", m.name)
+            ]
             yield from calls(statics, f"{spelling[0]}.", spelling[1])
     yield from calls([each for each in grammar.scope.methods if grammar.scope.is_reachable(each)], "")
 

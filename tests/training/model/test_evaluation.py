@@ -6,6 +6,7 @@ import pytest
 from mutemapr.errors import UserError
 from mutemapr.model.bundle import SHIPPED
 from mutemapr_training.evaluate.command import accuracy
+from mutemapr_training.evaluate.mask_commands import coverage, gaps
 from mutemapr_training.export.card import Card
 from mutemapr_training.figures import Share
 from tests.training.model.helpers import write_data
@@ -28,6 +29,18 @@ def test_a_fix_out_of_reach_counts_as_a_miss(smoke, tmp_path, capsys):
     new_string = ("String note", '"old"', '"zanzibar"')
     accuracy(write_data(tmp_path, {("x", "test"): 1}, bugs=[(new_string,)]), smoke.model, workers=1)
     assert "| one statement: model, top 10 | 0.0% (0 of 1) |" in capsys.readouterr().out
+
+
+def test_coverage_counts_the_test_split_and_gaps_explain_the_others(tmp_path, capsys):
+    bugs = [(("String note", '"old"', '"zanzibar"'),), (("int count", "1", "2"),)]
+    data = write_data(tmp_path, {("x", "test"): 2, ("y", "train"): 2}, bugs=bugs)
+    coverage(data, workers=1)
+    assert "| expressible | 50.0% (1 of 2) |" in capsys.readouterr().out
+    gaps(data, workers=1)
+    assert set(capsys.readouterr().out.splitlines()[2:]) == {
+        "| Another new string | 1 | 0 |",
+        "| Expressible | 1 | 0 |",
+    }
 
 
 def test_data_without_held_out_fixes_is_refused(smoke):

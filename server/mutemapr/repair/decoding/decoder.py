@@ -13,19 +13,17 @@ from itertools import islice, takewhile
 from random import getrandbits
 from threading import Event
 
-from tree_sitter import Node
-
 from mutemapr.children.channel import Report, answer_jobs, take_standard_streams
-from mutemapr.java.snapshot import Snapshot
 from mutemapr.model.search import Frontier, Scorer, completions
 from mutemapr.repair.decoding import jobs
 from mutemapr.repair.decoding.jobs import Hints, PlainEdit, Proposal, Repetition, Statement
 from mutemapr.repair.decoding.snapshots import Snapshots
 from mutemapr.repair.recent import RecentKeys
+from mutemapr.rules.ingredients import Extras
 from mutemapr.suggest.copies import at_copies
 from mutemapr.suggest.ranking import Ranker
 from mutemapr.suggest.siblings import Twin, twins_of
-from mutemapr.suggest.steering import CHECK_FOR_NULL, throwing
+from mutemapr.suggest.steering import hint_for
 from mutemapr.templates.derivation import Derivation
 from mutemapr.templates.identity import identity_of
 from mutemapr.templates.template import Edit
@@ -47,15 +45,15 @@ class _Search:
 class _Prepared:
     """The holes of one statement, and the model's view of it."""
 
-    def __init__(self, ranker: Ranker, snapshot: Snapshot, node: Node, hints: Hints) -> None:
-        self._ranker, self._snapshot, self.node, self._hints = ranker, snapshot, node, hints
-        self.start = Derivation.start(snapshot, node, hints.exception)
+    def __init__(self, ranker: Ranker, snapshots: Snapshots, statement: Statement, hints: Hints) -> None:
+        self._snapshot, self.node = snapshots.find(statement)
+        extras = Extras(hints.exception, hints.mismatches, snapshots.namesakes(statement))
+        self._ranker, self._hint = ranker, hint_for(hints.checks_for_null, extras)
+        self.start = Derivation.start(self._snapshot, self.node, extras)
 
     @cached_property
     def scorer(self) -> Scorer:
-        checks_for_null, exception = self._hints
-        hint = throwing(exception) if exception else CHECK_FOR_NULL if checks_for_null else None
-        return self._ranker.scorer(self._snapshot, self.node, hint=hint)
+        return self._ranker.scorer(self._snapshot, self.node, hint=self._hint)
 
     @cached_property
     def twins(self) -> list[Twin]:
@@ -116,9 +114,7 @@ class Decoder:
 
     def _prepare(self, statement: Statement, hints: Hints) -> _Prepared:
         known = self._prepared.pop((statement, hints), None)
-        self._prepared[statement, hints] = known or _Prepared(
-            self._ranker, *self._snapshots.find(statement), hints
-        )
+        self._prepared[statement, hints] = known or _Prepared(self._ranker, self._snapshots, statement, hints)
         return self._prepared[statement, hints]
 
     def _proposals(self, prepared: _Prepared, search: _Search) -> Iterator[Proposal]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mutemapr.java.syntax.source import Splice
 from mutemapr.java.types.index import TypeSource
+from mutemapr.rules.mismatches import Mismatch
 
 
 class Statement(NamedTuple):
@@ -22,6 +23,7 @@ class Hints(NamedTuple):
     checks_for_null: bool = False
     # The simple name of a class to throw.
     exception: str | None = None
+    mismatches: tuple[Mismatch, ...] = ()
 
 
 class PlainEdit(NamedTuple):

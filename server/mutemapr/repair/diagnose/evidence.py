@@ -14,9 +14,14 @@ from mutemapr.java.syntax.nodes import member_of, name_of
 from mutemapr.jvm.outcome import Outcome, Test, top_level
 from mutemapr.repair.decoding.jobs import Hints
 from mutemapr.repair.diagnose.expected_exception import expected_exception
+from mutemapr.repair.diagnose.failure import failure_of
 from mutemapr.repair.patch import Patch
 from mutemapr.repair.weights import WEIGHTS
 from mutemapr.repair.workspace.program import Program, SourceFile
+from mutemapr.rules.mismatches import Mismatch
+
+_MOST_MISMATCHES = 3
+_LONGEST_VALUE = 2000
 
 
 class View(NamedTuple):
@@ -31,6 +36,7 @@ class Evidence:
     def __init__(self, failing: Sequence[Outcome], base: Patch, program: Program) -> None:
         self._base = base
         self._exception = expected_exception(failing, program)
+        self._mismatches = _mismatches(failing)
         self._has_met_null = any(test.failure == "java.lang.NullPointerException" for test in failing)
         self._on_stack = cache(self._statements_on_stack)
         self._names = [name.lower().partition("#") for name in {test.name for test in failing}]
@@ -60,7 +66,8 @@ class Evidence:
         return factor
 
     def hints(self, view: View, statement: Node) -> Hints:
-        return Hints(self._has_met_null and self._on_stack(view).get(statement, False), self._exception)
+        has_met_null = self._has_met_null and self._on_stack(view).get(statement, False)
+        return Hints(has_met_null, self._exception, self._mismatches)
 
     def _statements_on_stack(self, view: View) -> dict[Node, bool]:
         file = view.file
@@ -71,6 +78,14 @@ class Evidence:
             }
         rising = sorted(frames, key=frames.__getitem__)
         return {statement: frames[line] for line in rising for statement in view.snapshot.statements_on(line)}
+
+
+def _mismatches(failing: Sequence[Outcome]) -> tuple[Mismatch, ...]:
+    pairs = ((each.expected, each.actual) for each in map(failure_of, failing))
+    found = (Mismatch(one, other) for one, other in pairs if one is not None and other is not None)
+    return tuple(dict.fromkeys(each for each in found if max(map(len, each)) <= _LONGEST_VALUE))[
+        :_MOST_MISMATCHES
+    ]
 
 
 def recency(failing: Sequence[Outcome], pass_alone: Container[Test], probe_count: int) -> NDArray[np.float64]:

@@ -84,7 +84,7 @@ class Locator:
             belief = beliefs.item(probe) * evidence.factor(view, node)
             found.append(_Located(view, node, line, scores.item(probe), belief, evidence.hints(view, node)))
         if not self._only_at:
-            found += _constants_used_by(found, base)
+            found += [*_constants_used_by(found, base), *_lone_jumps_under(found, base)]
         for each in found:
             self._add_history_and_slowness(each)
         self._add_model(found, base)
@@ -188,9 +188,28 @@ def _constants_used_by(found: Sequence[_Located], base: Patch) -> Iterator[_Loca
             field = fields(view).get(text(node)) if node.type == "identifier" else None
             if field and (view.file, field) not in known:
                 known.add((view.file, field))
-                line = view.snapshot.line_of(field.start_byte)
-                line = view.file.original_lines(base)[line] if view.is_patched else line
-                yield replace(user, node=field, line=line, belief=user.belief * WEIGHTS.constant_in_use)
+                yield _borrowed(user, field, base, WEIGHTS.constant_in_use)
+
+
+def _lone_jumps_under(found: Sequence[_Located], base: Patch) -> Iterator[_Located]:
+    """Javac may fold a `break` or `continue` into the test before it, so no test covers its own line."""
+    known = {(each.view.file, each.node) for each in found}
+    for test in found:
+        branch = test.node.child_by_field_name("consequence") if test.node.type == "if_statement" else None
+        jump = next(statements(branch), None) if branch else None
+        if (
+            jump
+            and jump.type in ("break_statement", "continue_statement")
+            and (test.view.file, jump) not in known
+        ):
+            yield _borrowed(test, jump, base, WEIGHTS.jump_under_test)
+
+
+def _borrowed(user: _Located, node: Node, base: Patch, share: float) -> _Located:
+    view = user.view
+    line = view.snapshot.line_of(node.start_byte)
+    line = view.file.original_lines(base)[line] if view.is_patched else line
+    return replace(user, node=node, line=line, belief=user.belief * share)
 
 
 def _fields_of(node: Node) -> Iterator[tuple[str, Node]]:
