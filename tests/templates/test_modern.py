@@ -135,12 +135,20 @@ def test_an_edit_that_breaks_the_inference_around_it_is_not_offered(before, afte
         ('t = s + " item";', 't = s + " items left";', "3 items left", "3 item"),
         ("t = s + ';' + t;", "t = s + '~' + t;", "a~b", "a;b"),
         ("t = s + t;", 't = s + " -> " + t;', "a -> 1", "a1"),
+        ('t = "Hello" + s;', 't = "Hello, " + s;', "Hello, Ada", "HelloAda"),
+        ("t = s + t;", 't = s + " & " + t;', "Ada & Bob", "AdaBob"),
         ("i = j * 36;", "i = j * 3600;", "7200", "72"),
         (
             't = """\n    Dear %s\n    Bye\n    """;',
             't = """\n    Dear %s\n    Bye!\n    """;',
             "Dear A\nBye!\n",
             "Dear A\nBye\n",
+        ),
+        (
+            't = """\n    Dear\\\n    %s\n    """;',
+            't = """\n    Dear, \\\n    %s\n    """;',
+            "Dear, A\n",
+            "DearA\n",
         ),
     ],
 )

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 _PIECE = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
 _NUMBER = re.compile(r"(-?\d[\d_]*(\.\d+)?)([lLfFdD]?)")
-# Where a literal's own text stops: at a format specifier, or at the margin of a text block.
-_GAP = re.compile(r"%[-+,#\d$.]*[a-zA-Z]|\{\d*\}|[\r\n]+[ \t]*")
+# Where a literal's own text stops: at a format specifier, or at a text block's line end, joined or not.
+_GAP = re.compile(r"%[-+,#\d$.]*[a-zA-Z]|\{\d*\}|\\?[\r\n]+[ \t]*")
 _MOST_HUNKS = 4  # with more, the values have little to do with each other
 _LONGEST_HUNK = 30
 _CONTEXT = 3  # characters
@@ -98,10 +98,17 @@ def _hunks(mismatch: Mismatch) -> list[_Hunk]:
     new, old = (_PIECE.findall(each) for each in mismatch)
     changes = [each for each in SequenceMatcher(None, old, new, False).get_opcodes() if each[0] != "equal"]
     hunks = [
-        _Hunk(*map(_escaped, (old[:i], old[i:j], new[k:m], old[j:])))
+        _narrowed(_Hunk(*map(_escaped, (old[:i], old[i:j], new[k:m], old[j:]))), new[k:m])
         for _, i, j, k, m in (changes if len(changes) <= _MOST_HUNKS else ())
     ]
     return [each for each in hunks if max(len(each.old), len(each.new)) <= _LONGEST_HUNK]
+
+
+def _narrowed(hunk: _Hunk, new: list[str]) -> _Hunk:
+    """Two words that ran together lack only what stands between them."""
+    first, between, last = map(_escaped, (new[:1], new[1:-1], new[-1:]))
+    ran_together = between and first + last == hunk.old
+    return _Hunk(hunk.before + first, "", between, last + hunk.after) if ran_together else hunk
 
 
 def _escaped(pieces: list[str]) -> str:
