@@ -142,3 +142,11 @@ def test_line_ends_change_no_edit(suggester, end):
         return [(edit.title, edit.line, applied(snapshot, edit)) for edit in edits]
 
     assert edited(end) == [(title, line, text.replace("\n", end)) for title, line, text in edited("\n")]
+
+
+def test_line_ends_change_no_edit_around_a_text_block(suggester):
+    def titles(line_end):
+        code = method('»t = """\n    Dear %s,\n    %d names\n    """.formatted(s, names.size());')
+        return [edit.title for _, edit in islice(suggester.edits(*marked(code.replace("\n", line_end))), 60)]
+
+    assert titles("\r") == titles("\n")

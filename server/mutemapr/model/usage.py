@@ -13,8 +13,8 @@ from mutemapr.java.syntax.nodes import text
 from mutemapr.rules.nearby import members_around, sub_words
 
 _TOKEN = re.compile(
-    r"""//[^\r\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d[\w.]*|[\w$]+"""
-    r"""|[-+*/%&|^!<>=]+|[;{}])""",
+    r'''//[^\r\n]*|/\*.*?\*/|""".*?"""'''
+    r"""|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d[\w.]*|[\w$]+|[-+*/%&|^!<>=]+|[;{}])""",
     re.DOTALL,
 )
 _ENDS = frozenset(";{}")

@@ -15,7 +15,7 @@ _REACH = 40_000  # bytes on either side
 _MOST_SIBLINGS = 6
 _LEAST_LIKENESS = 0.5
 _COMPARED_PIECES = 60
-_WORD = rb'(?:"(?:\\.|[^"\\\n])*+"|[\w$\x80-\xff]++)'
+_WORD = rb'(?:"(?:\\.|[^"\\\r\n])*+"|[\w$\x80-\xff]++)'
 _PIECE = re.compile(rb"(%s)|[^\s{]" % _WORD)
 
 

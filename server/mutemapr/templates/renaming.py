@@ -28,7 +28,9 @@ def _name_in(node: Node) -> Node:
 def _is_use_like(place: Place, node: Node, first: Node) -> bool:
     if node.type != first.type or _name_in(node).text != _name_in(first).text or not node.parent:
         return False
-    if node in map(node.parent.child_by_field_name, ("name", "field")):
+    if node in map(node.parent.child_by_field_name, ("name", "field", "parameters")):
+        return False
+    if node.parent.type == "inferred_parameters":
         return False
     snapshot = place.snapshot
     if node.type == "method_invocation":

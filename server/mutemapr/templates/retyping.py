@@ -20,7 +20,7 @@ def adds_type_error(place: Place, edit: Edit) -> bool:
     if not (BY_NAME[edit.template].is_retyped or needs_inference or place.memo(_is_inferred)):
         return False
     *imports, change = edit.splices
-    start, end = _extent(place.snapshot, change.start, change.end)
+    start, end = whole_extent(place.snapshot, change.start, change.end)
     shift = sum(each.growth for each in imports)
     errors = _errors(place.snapshot.edited(edit.splices), start + shift, end + shift + change.growth)
     return errors > 0 and errors > _errors(place.snapshot, start, end)
@@ -30,7 +30,7 @@ def _is_inferred(place: Place) -> bool:
     return bool(place.of_type(*FUNCTIONS)) or any(map(place.snapshot.is_generic_call, place.of_type(*CALLS)))
 
 
-def _extent(snapshot: Snapshot, start: int, end: int) -> tuple[int, int]:
+def whole_extent(snapshot: Snapshot, start: int, end: int) -> tuple[int, int]:
     """Widened to the whole expressions at its ends."""
     for node in filter(
         None, (snapshot.root.descendant_for_byte_range(at, at) for at in (max(start - 1, 0), end))

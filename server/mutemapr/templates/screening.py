@@ -5,16 +5,18 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax.nodes import FIELDS, children, name_of, text, walk
+from mutemapr.java.syntax.nodes import FIELDS, children, name_of, parse, text, walk
+from mutemapr.rules.precedence import operator_of
 from mutemapr.templates.place import Place
-from mutemapr.templates.retyping import adds_type_error
+from mutemapr.templates.retyping import adds_type_error, whole_extent
 from mutemapr.templates.template import Edit
+from mutemapr.templates.tokens import operands
 
 _SELF_ASSIGNMENT = re.compile(rb"(?:^|[;{}()]|->|\belse)\s*([\w.]+)\s*=\s*\1\s*[;)]")
 
 
 def is_worth_offering(place: Place, edit: Edit) -> bool:
-    if _assigns_to_itself(place, edit) or adds_type_error(place, edit):
+    if _assigns_to_itself(place, edit) or _repeats_a_test(place, edit) or adds_type_error(place, edit):
         return False
     return not place.memo(_is_case_label) or _labels_stay_distinct(place, edit)
 
@@ -25,6 +27,22 @@ def _assigns_to_itself(place: Place, edit: Edit) -> bool:
     before, after = before[before.rfind(b";") + 1 :], after[: after.find(b";") + 1]
     old, new = before + data[change.start : change.end] + after, before + change.text.encode() + after
     return len(_SELF_ASSIGNMENT.findall(new)) > len(_SELF_ASSIGNMENT.findall(old))
+
+
+def _repeats_a_test(place: Place, edit: Edit) -> bool:
+    """As in `a || b || a`."""
+    data, change = place.snapshot.data, edit.splices[-1]
+    if edit.template != "MCE3":
+        return False
+    start, end = whole_extent(place.snapshot, change.start, change.end)
+    repeats = _repeats(data[start : change.start] + change.text.encode() + data[change.end : end])
+    return repeats > 0 and repeats > _repeats(data[start:end])
+
+
+def _repeats(expression: bytes) -> int:
+    root = parse(b"class A { Object a = %s; }" % expression).root_node
+    chains = (operands(each) for each in walk(root) if operator_of(each) in ("&&", "||"))
+    return sum(len(chain) - len({each.text for each in chain}) for chain in chains)
 
 
 def _is_case_label(place: Place) -> bool:

@@ -45,11 +45,11 @@ def shape(members: bytes) -> list[bytes]:
         elif node.child_count == 0 or node.type == "string_literal":
             found += [] if node.type in COMMENTS else [node.text or b""]
         else:
-            pending += [b"]", *reversed(_operands(node)), b"["]
+            pending += [b"]", *reversed(operands(node)), b"["]
     return found
 
 
-def _operands(node: Node) -> list[Node]:
+def operands(node: Node) -> list[Node]:
     """A chain of `&&` or of `||` is flat, however it is grouped."""
     operator = operator_of(node)
     if operator not in ("&&", "||"):

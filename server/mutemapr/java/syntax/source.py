@@ -14,7 +14,9 @@ from mutemapr.java.syntax.lines import Lines
 
 MAX_BYTES = 5_000_000
 
-_BLANKS = re.compile(rb'("(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\')|\s+')
+_BLANKS = re.compile(
+    rb'("""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\r\n])*"|\'(?:\\.|[^\'\\\r\n])*\')|\s+', re.DOTALL
+)
 
 
 @dataclass(frozen=True, order=True, slots=True)
