@@ -142,10 +142,8 @@ def _traded_labels(switch: _Switch) -> Iterator[Site]:
                 yield found
     for one, other in combinations(switch.labelled, 2):
         swapped = [splice_at(one.label, text(other.label)), splice_at(other.label, text(one.label))]
-        subject = f"{text(one.label)} with {text(other.label)}"
-        yield site(
-            place, "swap-labels", one.label, at_once(place, swapped), "Swap {subject}", subject=subject
-        )
+        title, subject = "Swap two labels: {subject}", f"{text(one.label)} / {text(other.label)}"
+        yield site(place, "swap-labels", one.label, at_once(place, swapped), title, subject=subject)
 
 
 def added_cases(place: Place) -> Iterator[Site]:
