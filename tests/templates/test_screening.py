@@ -50,6 +50,22 @@ def test_blanks_in_a_text_block_make_an_edit_of_their_own():
     assert method('t = """\n    a""";') in edited
 
 
+def test_a_name_that_is_written_later_does_not_become_a_final_one():
+    for modifier, is_offered in (("", True), ("final ", False)):
+        before = method(f"{modifier}int n = 1;\n»o = i;\ni++;")
+        after = method(f"{modifier}int n = 1;\no = n;\nn++;")
+        assert (derive(before, after) is not None) == is_offered
+
+
+@pytest.mark.parametrize(
+    ("value", "is_offered"), [("(int) HIGH", False), ("(int) 3", False), ("(int) 0", True)]
+)
+def test_a_cast_does_not_make_a_label_distinct(value, is_offered):
+    before, after = (method(SWITCH, members=each) for each in (LABELS, LABELS.replace("= 1", f"= {value}")))
+    derivation = derive(before, after.replace("»", ""))
+    assert is_worth_offering(derivation.place, derivation.edit()) == is_offered
+
+
 def test_a_field_is_still_assigned_from_the_parameter_of_its_name():
     assert any("this.i = i;" in each for each in offered(method("»this.i = j;", members="int i;"), 300))
 

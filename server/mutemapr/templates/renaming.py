@@ -10,7 +10,7 @@ from mutemapr.java.syntax.nodes import part, text, walk
 from mutemapr.rules.holes import Action
 from mutemapr.templates.calls import method_actions
 from mutemapr.templates.layout import Rewrite
-from mutemapr.templates.place import Place
+from mutemapr.templates.place import Place, is_target
 from mutemapr.templates.sites import at_once, choice, site, splice_at
 from mutemapr.templates.template import Site, Template
 from mutemapr.templates.values import variable_actions
@@ -56,14 +56,22 @@ def renamings(place: Place) -> Iterator[Site]:
         extents = {len(uses): ("onwards", uses), len(own): ("statement", own)}
         for count, (extent, chosen) in extents.items():
             if 1 < count <= _MOST_USES:
-                yield _renaming(
-                    place, extent, first, sorted(map(_name_in, chosen), key=lambda each: each.start_byte)
-                )
+                yield _renaming(place, extent, first, chosen)
 
 
-def _renaming(place: Place, extent: str, first: Node, names: Sequence[Node]) -> Site:
+def _variables(place: Place, first: Node, uses: Sequence[Node]) -> Iterator[Action]:
+    """They have to suit the first use, and the first that writes."""
+    old = text(_name_in(first))
+    written = next(filter(is_target, uses), None)
+    vetoes = {each.name: each.veto for each in variable_actions(place, written, old)} if written else {}
+    for action in variable_actions(place, first, old):
+        yield replace(action, veto=action.veto or vetoes.get(action.name))
+
+
+def _renaming(place: Place, extent: str, first: Node, uses: Sequence[Node]) -> Site:
+    names = sorted(map(_name_in, uses), key=lambda each: each.start_byte)
     old = text(names[0])
-    others: Callable[[], Iterable[Action]] = partial(variable_actions, place, first, old)
+    others: Callable[[], Iterable[Action]] = partial(_variables, place, first, uses)
     if first.type == "method_invocation":
         others = partial(method_actions, place, first)
 

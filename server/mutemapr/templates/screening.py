@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax.nodes import FIELDS, children, name_of, parse, text, walk
+from mutemapr.java.syntax.nodes import FIELDS, children, name_of, parse, part, text, unwrapped, walk
 from mutemapr.rules.precedence import operator_of
 from mutemapr.templates.place import Place
 from mutemapr.templates.retyping import adds_type_error, whole_extent
@@ -74,7 +74,7 @@ def _labels_stay_distinct(place: Place, edit: Edit) -> bool:
 
     def meaning(label: Node) -> str:
         for _ in values:  # no further, since constants may name each other
-            label = values.get(_simple(label), label)
+            label = _bare(values.get(_simple(label), label))
         return text(label)
 
     return all(
@@ -82,6 +82,11 @@ def _labels_stay_distinct(place: Place, edit: Edit) -> bool:
         and len(set(map(meaning, labels))) == len(labels)
         for labels in _switches_on(place.statement, edited.root)
     )
+
+
+def _bare(value: Node) -> Node:
+    value = unwrapped(value)
+    return _bare(part(value, "value")) if value.type == "cast_expression" else value
 
 
 def _simple(name: Node) -> str:
