@@ -46,6 +46,14 @@ def test_a_search_goes_on_when_its_frontier_is_cut(ranker, monkeypatch):
     assert len({each.edit.splices for each in found}) == 300
 
 
+def test_a_long_job_is_tidied_on_the_way(ranker, monkeypatch):
+    sizes, running, halve = [], opened(ranker), decoder.Frontier.halve
+    monkeypatch.setattr(decoder, "_KEPT_PARTIAL_EDITS", 60)
+    monkeypatch.setattr(decoder.Frontier, "halve", lambda each: sizes.append(len(each.queue)) or halve(each))
+    assert len({each.edit.splices for each in chunk(running, 0, 300)}) == 300
+    assert sizes
+
+
 def test_an_edit_is_repeated_from_its_choices_alone(ranker):
     minus = next(
         each for each in chunk(opened(ranker), 0, 200) if each.edit.title.startswith("Change `+` to `-`")

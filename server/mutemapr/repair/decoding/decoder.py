@@ -30,7 +30,8 @@ from mutemapr.templates.template import Edit
 
 # Of Python's allocator, with their share of the arrays and syntax trees.
 _BLOCKS_IN_A_MEGABYTE = 8000
-_FULL_AFTER_TIDYING = 0.75
+_FULL_AFTER_TIDYING = 0.85
+_EDITS_BETWEEN_LOOKS = 16
 _KEPT_SEARCHES = 600
 _KEPT_PARTIAL_EDITS = 20_000
 
@@ -77,10 +78,11 @@ class Decoder:
         statement, hints, offset, size = job
         search = self._searches.pop((statement, hints, offset), None)
         skipped, search = (0, search) if search else (offset, _Search())
-        proposals = self._proposals(self._prepare(statement, hints), search)
+        self._searches[statement, hints, offset + size] = search
+        proposals = self._tidying_on_the_way(statement, hints, search)
         found = list(islice(takewhile(lambda _: not cancel.is_set(), proposals), skipped, skipped + size))
-        if len(found) == size:
-            self._searches[statement, hints, offset + size] = search
+        if len(found) < size:
+            self._searches.pop((statement, hints, offset + size), None)
         return found
 
     def repeat(self, job: jobs.Repeat) -> Repetition:
@@ -116,6 +118,17 @@ class Decoder:
         known = self._prepared.pop((statement, hints), None)
         self._prepared[statement, hints] = known or _Prepared(self._ranker, self._snapshots, statement, hints)
         return self._prepared[statement, hints]
+
+    def _tidying_on_the_way(self, statement: Statement, hints: Hints, search: _Search) -> Iterator[Proposal]:
+        """Deep in a search, one long job can take as much memory again as all that is kept."""
+        while True:
+            for count, proposal in enumerate(self._proposals(self._prepare(statement, hints), search), 1):
+                yield proposal
+                if count % _EDITS_BETWEEN_LOOKS == 0 and self._fullness() >= 1:
+                    break
+            else:
+                return
+            self.tidy()
 
     def _proposals(self, prepared: _Prepared, search: _Search) -> Iterator[Proposal]:
         """The likeliest derivation of each distinct change."""

@@ -105,4 +105,4 @@ def turn_of(suspect: Suspect, log_probability: float) -> float:
 
 def _size_at(offset: int) -> int:
     """A decoder may forget a statement between two chunks, but the end of the last one is decoded in vain."""
-    return min(_LARGEST_CHUNK, max(_SMALLEST_CHUNK, min(2 * offset, _USUAL_CHUNK), offset // 8))
+    return min(_LARGEST_CHUNK, max(_SMALLEST_CHUNK, min(2 * offset, _USUAL_CHUNK), offset // 3))
