@@ -116,7 +116,7 @@ CASES = [
          "Run `j++` instead when `j > 0`"),
     Case("IMS3", "»return a[i];",
          block("try", "return a[i];") + " " + block("catch (RuntimeException e)", "return j;"),
-         "Return `j` on a `RuntimeException`", "int"),
+         "Return `j` on any `RuntimeException`", "int"),
     Case("MCC1", block("»try") + CATCH, block("try") + CATCH.replace("RuntimeException", "Exception"),
          "Catch `Exception` instead of `RuntimeException`"),
     Case("IFB1", f"»{USE}\nj++;", block("try") + " " + block("finally", "j++;"),

@@ -40,9 +40,7 @@ def other_methods(place: Place) -> Iterator[Site]:
         if (is_plain or written.type == "generic_type") and not child_of_type(call, "class_body"):
             name = written if is_plain else written.children[0]
             rewrite = token(name, choice("other-class", partial(_class_actions, place, call, is_plain)))
-            yield site(
-                place, "class", call, rewrite, "Create a {0} instead of a {subject}", subject=text(name)
-            )
+            yield site(place, "class", call, rewrite, "Create {0} instead of {subject}", subject=text(name))
 
 
 def method_actions(place: Place, call: Node) -> Iterator[Action]:

@@ -64,7 +64,7 @@ def _handlers(
         # Its type is chosen in another hole.
         grammar = place.grammar_with(Variable(name, UNKNOWN, "local"))
         handler = layout.block((opening, caught, f" {name})"), [alternative_to(place, held, grammar)])
-        yield "handle", handler, "{do} on a {0}", None
+        yield "handle", handler, "{do} on any {0}", None
 
 
 def try_wraps(place: Place) -> Iterator[Site]:
