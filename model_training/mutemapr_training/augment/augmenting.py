@@ -1,6 +1,5 @@
 """Making a data set of synthetic faults from the training split of a mined one."""
 
-import json
 import random
 import shutil
 from collections import Counter
@@ -44,6 +43,7 @@ def augment_all(data: Path, out: Path, size: int, versions: float, seed: int, po
     """Returns what this run made and what it skipped, by kind."""
     if out.resolve() == data.resolve():
         raise UserError("--out must be another folder than the mined data set.")
+    dataset.check(data)
     parts = [
         _Part(shard, start, min(PART, count - start))
         for shard in dataset.shards(data)
@@ -62,11 +62,11 @@ def augment_all(data: Path, out: Path, size: int, versions: float, seed: int, po
     if not record.exists():
         counts = _real_frequencies(data, [part for part in parts if part.shard.endswith(".fixes")], pool)
         out.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(data / dataset.LIBRARY, out / dataset.LIBRARY)
         dataset.write_record(record, {"inputs": inputs, "real templates": counts})
-    recorded = json.loads(record.read_bytes())
+    recorded = dataset.read_record(record)
     if recorded["inputs"] != inputs:
         raise UserError(f"{out} was made from other data, or with other options. Choose another --out.")
+    shutil.copyfile(data / dataset.LIBRARY, out / dataset.LIBRARY)
 
     weights = template_weights(recorded["real templates"])
     work = partial(_augment, data, out, weights, size / max(clean_files, 1), versions, seed)

@@ -7,7 +7,7 @@ NAME.stubs.parquet              the project stubs that they refer to, each store
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
@@ -86,8 +86,25 @@ def shards(folder: Path) -> list[str]:
     return names
 
 
+def check(folder: Path) -> None:
+    """Refuses a data set with a missing or damaged file. Work on the rest would pass for the whole."""
+    names = set(shards(folder))
+    names.update(path.name.removesuffix(".stubs.parquet") for path in folder.glob("*.stubs.parquet"))
+    for record in folder.glob("*.json"):
+        with suppress(UserError):  # it may be the user's own file, and only resuming needs a record
+            parts = read_record(record)["inputs"].get("parts")
+            names.update([f"{record.stem}.fixes", f"{record.stem}.clean"] if parts is None else parts)
+    for path in [folder / LIBRARY, *(path for name in sorted(names) for path in files_of(folder, name))]:
+        with _opened(path) as file:
+            file.scan_contents()
+
+
+def files_of(folder: Path, shard: str) -> list[Path]:
+    return [folder / f"{shard}.{kind}.parquet" for kind in ("samples", "stubs")]
+
+
 def has_shard(folder: Path, shard: str) -> bool:
-    return (folder / f"{shard}.samples.parquet").exists()
+    return all(path.exists() for path in files_of(folder, shard))
 
 
 def size(folder: Path, shard: str) -> int:
@@ -138,6 +155,14 @@ def write_record(path: Path, record: Mapping[str, object]) -> None:
     partial = path.with_suffix(".partial")
     partial.write_text(json.dumps(record, indent=1, sort_keys=True))
     partial.replace(path)
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    try:
+        record = json.loads(path.read_bytes())
+        return {**record, "inputs": dict(record["inputs"])}
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise _unreadable(path, error) from error
 
 
 def snapshot_of(sample: Sample) -> Snapshot:
@@ -191,5 +216,12 @@ def _opened(path: Path) -> Iterator[pq.ParquetFile]:
                     f"{path} has data set version {version}; this MuTemAPR reads {VERSION}. Upgrade it."
                 )
             yield file
-    except (OSError, KeyError, pa.ArrowException) as error:
-        raise UserError(f"{path} is missing, damaged or not part of a data set: {error}") from error
+    except (OSError, KeyError, ValueError, pa.ArrowException) as error:
+        raise _unreadable(path, error) from error
+
+
+def _unreadable(path: Path, error: Exception) -> UserError:
+    remedy = "repeat the command that made the data set"
+    if not path.exists():
+        return UserError(f"{path} is missing. Restore it, or {remedy}.")
+    return UserError(f"{path} is damaged or not part of a data set ({error}). Delete it, and {remedy}.")

@@ -20,7 +20,7 @@ from mutemapr_training.corpus.text import Body, around, bare, bodies, tokens, wi
 
 MAX_FILES = 3
 MAX_LINES = 30  # added and removed, comments included
-MAX_HINTED_LINES = 6
+MAX_HINTED_LINES = 10
 MAX_FAULTS = 3
 MAX_HUNKS = 4
 MAX_FILE_BYTES = 100_000  # without comments and indentation
@@ -78,18 +78,16 @@ def candidates(
     ]
 
 
-def fixes_in(candidate: Candidate, blobs: git.Blobs, rng: random.Random) -> Iterator[Fix]:
-    """The whole commit if it changes up to three statements of one member, else its lone hunks."""
+def fixes_in(candidate: Candidate, blobs: git.Blobs, rng: random.Random, with_hunks: bool) -> Iterator[Fix]:
+    """The whole commit if it changes up to three statements of one member, else each such member of it."""
     revisions = [revision for file in candidate.files if (revision := _revision(file, blobs)).changes]
     if candidate.is_announced and len(revisions) == 1:
-        path, code, root, changes = revisions[0]
+        changes = revisions[0].changes
         member = changes[0].member
-        if member and len(changes) <= MAX_FAULTS and all(c.member == member and c.size <= 1 for c in changes):
-            yield Fix(
-                path, "commit", code, root, member, in_repair_order(member, list(map(fault_of, changes)), rng)
-            )
+        if member and _is_small(changes) and all(change.member == member for change in changes):
+            yield _fix(revisions[0], "commit", member, changes, rng)
             return
-    hunks = list(_hunks(revisions))
+    hunks = list(_hunks(revisions, rng)) if with_hunks else []
     if len(hunks) <= (MAX_HUNKS if candidate.is_announced else 1):  # more are a sweep rather than a fix
         yield from hunks
 
@@ -144,19 +142,32 @@ def _same_code(one: bytes, other: bytes) -> bool:
     return left == right
 
 
-def _hunks(revisions: Sequence[_Revision]) -> Iterator[Fix]:
-    """Changes that are alone in their member and use nothing that the commit declares."""
+def _hunks(revisions: Sequence[_Revision], rng: random.Random) -> Iterator[Fix]:
+    """The members whose changes are small, and use nothing that the commit declares."""
     declared: set[bytes] = set()
     for _, code, _, changes in revisions:
         if written := b" ".join(_written(change) for change in changes if not change.member):
             declared |= words(written) - words(code)
-    for path, code, root, changes in revisions:
-        for change in changes:
-            member = change.member
-            if not member or change.size > 1 or words(_written(change)) & declared or _is_logging(change):
-                continue
-            if sum(member.start_byte <= other.splices[0].start < member.end_byte for other in changes) == 1:
-                yield Fix(path, "hunk", code, root, member, (fault_of(change),))
+    for revision in revisions:
+        for member in dict.fromkeys(change.member for change in revision.changes if change.member):
+            span = range(member.start_byte, member.end_byte)
+            inside = [change for change in revision.changes if change.splices[0].start in span]
+            if _is_small(inside) and all(
+                change.member == member and not words(_written(change)) & declared and not _is_logging(change)
+                for change in inside
+            ):
+                yield _fix(revision, "hunk", member, inside, rng)
+
+
+def _is_small(changes: Sequence[Change]) -> bool:
+    return 0 < len(changes) <= MAX_FAULTS and all(change.size <= 1 for change in changes)
+
+
+def _fix(
+    revision: _Revision, origin: Origin, member: Node, changes: Sequence[Change], rng: random.Random
+) -> Fix:
+    faults = in_repair_order(member, list(map(fault_of, changes)), rng)
+    return Fix(revision.path, origin, revision.code, revision.root, member, faults)
 
 
 def _is_logging(change: Change) -> bool:

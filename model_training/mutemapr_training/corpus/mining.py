@@ -19,7 +19,8 @@ from mutemapr_training.corpus.messages import is_production
 from mutemapr_training.corpus.repository import COMPRESSION_LEVEL, Settings, mine_repository
 from mutemapr_training.corpus.workers import run_all
 
-CLEAN_FILES = 8000  # shared equally among the training repositories
+CLEAN_FILES = 6000  # shared equally among the training repositories
+FEWEST_CLEAN_FILES = 100  # of each, so that adding one to many leaves the others mined
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def mine_all(
     clones.mkdir(parents=True, exist_ok=True)
     np.save(clones / name, excluded.runs)
     training = sum(repository.split in ("train", "time") for repository in mined)
-    settings = Settings(message_pattern, seed, CLEAN_FILES // max(training, 1), name)
+    settings = Settings(message_pattern, seed, max(CLEAN_FILES // max(training, 1), FEWEST_CLEAN_FILES), name)
 
     results = run_all(pool, partial(_mine_or_explain, settings, clones, out), mined, "Mining")
     skipped = [result for result in results if isinstance(result, str)]

@@ -1,6 +1,5 @@
 """Mining one repository into its two shards: real fixes, and clean files."""
 
-import json
 import random
 import re
 from collections import Counter
@@ -42,7 +41,8 @@ def mine_repository(repository: Repository, settings: Settings, clones: Path, ou
     folder, head = repository.opened(clones)
     inputs = {"version": dataset.VERSION, "commit": head, "split": repository.split, **vars(settings)}
     record = out / f"{repository.file_name}.json"
-    if record.exists() and (earlier := json.loads(record.read_bytes()))["inputs"] == inputs:
+    is_whole = all(dataset.has_shard(out, f"{repository.file_name}.{kind}") for kind in ("fixes", "clean"))
+    if is_whole and record.exists() and (earlier := dataset.read_record(record))["inputs"] == inputs:
         return Counter(earlier["dropped"])
     record.unlink(missing_ok=True)
 
@@ -95,9 +95,7 @@ class _Miner:
         for candidate, step in zip(found, steps, strict=True):
             stubs.advance(step)
             try:
-                fixes = [
-                    f for f in fixes_in(candidate, self._blobs, self._rng) if with_hunks or f.origin != "hunk"
-                ]
+                fixes = list(fixes_in(candidate, self._blobs, self._rng, with_hunks))
             except UnreadableFile:
                 self.dropped["unreadable"] += 1
                 continue

@@ -16,7 +16,7 @@ from mutemapr.errors import UserError
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_RARELY = (50_000, 20, 20)  # at the usual rate, collecting garbage takes a third of the time
+_RARELY = (500_000, 5, 5)  # at the usual rate, collecting garbage takes a third of the time
 
 Workers = Annotated[int | None, typer.Option(min=1, help="Local processes.", show_default="all cores")]
 Scheduler = Annotated[

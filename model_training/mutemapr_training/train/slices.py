@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from mutemapr.errors import UserError
-from mutemapr_training.corpus.dataset import Sample, Split, read, shards
+from mutemapr_training.corpus.dataset import Sample, Split, check, files_of, read, shards
 
 
 @dataclass(frozen=True)
@@ -26,15 +25,13 @@ class Slice:
 
 def slices(folder: Path, size: int, split: Split | None = None) -> Iterator[Slice]:
     """With a split, only the slices that hold some of it."""
+    check(folder)
     for shard in shards(folder):
         if shard.endswith(".clean"):  # only what `augment` makes of them is trained on
             continue
-        path = folder / f"{shard}.samples.parquet"
-        try:
-            splits = pq.read_table(path, columns=["split"])["split"].to_pylist()
-        except (OSError, ValueError) as error:
-            raise UserError(f"{path} is damaged: {error}") from error
-        digest = hashlib.sha256(path.read_bytes()).hexdigest()
+        samples, stubs = files_of(folder, shard)
+        splits = pq.read_table(samples, columns=["split"])["split"].to_pylist()
+        digest = hashlib.sha256(samples.read_bytes() + stubs.read_bytes()).hexdigest()
         for start in range(0, len(splits), size):
             if split is None or split in splits[start : start + size]:
                 yield Slice(folder, shard, start, start + size, f"{shard} {digest} {start} {size}")

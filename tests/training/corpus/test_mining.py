@@ -60,6 +60,7 @@ def test_windows_files_give_the_same_fix(tmp_path, out, encoding):
             [("commit", 2)],
         ),
         ("Fix two things", [BOUND, GAP], [("hunk", 1), ("hunk", 1)], []),
+        ("Fix three things", [BOUND, ("sum = 0", "sum = 1"), GAP], [("hunk", 2), ("hunk", 1)], []),
         ("Fix it", [("gap > 0", "gap > least"), ("private int d", "int least; private int d")], [], []),
         ("SHOP-1 A full cart has no total", [BOUND], [("hunk", 1)], []),
         ("Count differently", [BOUND], [], []),
