@@ -104,7 +104,7 @@ def test_one_action_mends_the_same_mistake_in_several_places(editor, tmp_path):
     offered = (
         action for at in (LOOP, "sum +=", "int sum =", "return sum") for action in editor.actions(uri, at)
     )
-    action = next(action for action in offered if "related place" in action["title"])
+    action = next(action for action in offered if "likewise on line" in action["title"])
     [change] = action["edit"]["documentChanges"]
     assert len({edit["range"]["start"]["line"] for edit in change["edits"]}) > 1
     editor.apply(action["edit"])

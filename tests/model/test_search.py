@@ -2,7 +2,7 @@ from itertools import islice
 from math import log
 
 from mutemapr.model.prior import Prior
-from mutemapr.model.search import search
+from mutemapr.model.search import completions, search
 from mutemapr.rules.holes import Action, Hole
 from mutemapr.templates.derivation import Derivation
 from tests.snippets import marked, method
@@ -21,5 +21,6 @@ def test_it_ends_where_nothing_can_be_completed():
 
 def test_a_least_probability_keeps_just_the_edits_above_it():
     least = log(0.003)
-    above = {edit for _, edit in search(*begun(), least=least)}
-    assert above == {edit for score, edit in islice(search(*begun()), 300) if score >= least} != set()
+    above = {each.edit for each in completions(*begun(), least=least)}
+    everything = islice(completions(*begun()), 600)
+    assert above == {each.edit for each in everything if each.log_probability >= least} != set()

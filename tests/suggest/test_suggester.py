@@ -5,9 +5,7 @@ import pytest
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import statements
-from mutemapr.rules.ingredients import Extras
 from mutemapr.suggest.fix import Fix
-from mutemapr.suggest.links import linked_fix
 from mutemapr.suggest.siblings import twins_of
 from mutemapr.suggest.suggester import Suggester
 from tests.snippets import applied, derive, jdk, ledger, marked, method
@@ -97,39 +95,7 @@ def test_an_edit_is_repeated_at_siblings_with_their_own_names():
     (sibling,) = filter(None, (twin.repeat(edit) for twin in twins_of(snapshot, statement)))
     fix = Fix.of(1, edit).joined(sibling, 1)
     assert applied(snapshot, fix) == after.replace("j < a", "j <= a")
-    assert fix.title == "Change `<` to `<=` in `i < a.length`, and 1 related place"
-
-
-def test_a_place_linked_by_data_flow_is_repaired_after_its_definition(suggester, javac):
-    snapshot, statement = marked(method("int last = names.size();\n»return names.get(last);", "String"))
-    _, fix = linked_fix(suggester, snapshot, statement, threshold=0)
-    assert len(fix.edits) == 2
-    assert fix.edits[1].splices[-1].start < statement.start_byte
-    assert javac.error_in(applied(snapshot, fix).encode()) == ""
-    assert linked_fix(suggester, snapshot, statement, threshold=1) is None
-
-
-@pytest.mark.parametrize(("index", "is_offered"), [("count", True), ("j", False)])
-def test_a_new_variable_is_offered_only_with_an_edit_that_uses_it(suggester, monkeypatch, index, is_offered):
-    body = "%sint last = names.size();\n%sreturn names.get(%s);"
-
-    def edits(snapshot, _, later_faults, least):
-        declared = "int count = s.length();\n"
-        before = body % ("»", "", "last") if later_faults else body % (declared, "»", "last")
-        after = body % (declared, "", "last" if later_faults else index)
-        yield (
-            0,
-            derive(method(before, "String"), method(after, "String"), extras=Extras(has_sequel=True)).edit(),
-        )
-
-    monkeypatch.setattr(suggester, "edits", edits)
-    found = linked_fix(suggester, *marked(method(body % ("", "»", "last"), "String")), threshold=0)
-    assert (found is not None) == is_offered
-
-
-def test_a_place_without_shared_data_is_not_linked(suggester):
-    snapshot, statement = marked(method("i = j;\n»names.add(s);"))
-    assert linked_fix(suggester, snapshot, statement, threshold=0) is None
+    assert fix.title == f"Change `<` to `<=` in `i < a.length`, and likewise on line {edit.line + 1}"
 
 
 @pytest.mark.parametrize("end", ["\r", "\r\n"])

@@ -4,12 +4,13 @@ import random
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import starmap
 
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import member_of, statements
-from mutemapr.java.syntax.source import Splice
+from mutemapr.java.syntax.source import Splice, moved
 from mutemapr.templates.catalogue import TEMPLATES
 from mutemapr.templates.mutation import Mutation, mutate
 from mutemapr_training.corpus.dataset import Fault, Sample, snapshot_of
@@ -33,8 +34,8 @@ class Poller:
         snapshot, faults = snapshot_of(sample), sample.faults
         while len(faults) < MAX_FAULTS and (mutation := self._next_mutation(snapshot, faults)):
             snapshot = mutation.snapshot
-            moved = [_after(fault, mutation.splices) for fault in faults]
-            in_source_order = sorted([*moved, fault_of(mutation)], key=_position)
+            kept = [_after(fault, mutation.splices) for fault in faults]
+            in_source_order = sorted([*kept, fault_of(mutation)], key=_position)
             faults = in_repair_order(member_of(mutation.statement), in_source_order, self._rng)
             yield replace(sample, origin="synthetic", text=snapshot.data.decode(), faults=faults)
 
@@ -73,13 +74,13 @@ def _leaves_alone(mutation: Mutation, fault: Fault) -> bool:
     """Whether the faults are in different statements, and either can be fixed without the other."""
     if any(splice.start <= fault.statement < splice.end for splice in mutation.splices):
         return False
-    moved = _after(fault, mutation.splices)
+    after = _after(fault, mutation.splices)
     return not (
         _touch(mutation.splices, fault.splices)
-        or _touch(mutation.undo, moved.splices)
-        or mutation.statement.start_byte == moved.statement
-        or any(splice.start <= mutation.statement.start_byte < splice.end for splice in moved.splices)
-        or any(splice.start <= moved.statement < splice.end for splice in mutation.undo)
+        or _touch(mutation.undo, after.splices)
+        or mutation.statement.start_byte == after.statement
+        or any(splice.start <= mutation.statement.start_byte < splice.end for splice in after.splices)
+        or any(splice.start <= after.statement < splice.end for splice in mutation.undo)
     )
 
 
@@ -89,10 +90,5 @@ def _touch(splices: Sequence[Splice], others: Sequence[Splice]) -> bool:
 
 def _after(fault: Fault, splices: Sequence[Splice]) -> Fault:
     """The fault's place once the splices, which lie elsewhere, are applied."""
-
-    def moved(offset: int) -> int:
-        return offset + sum(len(s.text.encode()) - (s.end - s.start) for s in splices if s.end <= offset)
-
-    return Fault(
-        moved(fault.statement), tuple(Splice(moved(s.start), moved(s.end), s.text) for s in fault.splices)
-    )
+    edges = ((moved(each.start, splices), moved(each.end, splices), each.text) for each in fault.splices)
+    return Fault(moved(fault.statement, splices), tuple(starmap(Splice, edges)))

@@ -54,11 +54,11 @@ def gaps(data: Data, workers: Workers = None) -> None:
 
 
 def links(data: Data, model: Model = None, workers: Workers = None) -> None:
-    """How often a place linked by data flow is offered, and rightly, at each threshold."""
-    from mutemapr_training.evaluate.mask_coverage import Linking
+    """Where the validation split's fixes at several places are lost, and how their places relate."""
+    from mutemapr_training.evaluate.links import Links
     from mutemapr_training.train.slices import slices
 
-    check = Linking("validation", model)
+    check = Links("validation", model)
     _report(check, list(slices(data, 500, check.split)), workers)
 
 

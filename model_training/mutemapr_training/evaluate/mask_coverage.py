@@ -1,14 +1,10 @@
-"""What the edit language, the mask and the linking of places make of mined real fixes."""
+"""What the edit language and the mask make of mined real fixes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.rules.ingredients import Extras
-from mutemapr.suggest.links import linked_fix
-from mutemapr.suggest.ranking import Ranker
 from mutemapr.templates.catalogue import BY_NAME, DECLARATION, FREE_REWRITE
 from mutemapr.templates.recognition import recognise_fix
 from mutemapr.templates.screening import is_worth_offering
@@ -17,10 +13,6 @@ from mutemapr_training.evaluate.mask_compiling import unknown_types
 from mutemapr_training.figures import Trial
 from mutemapr_training.train.examples import statement_of
 from mutemapr_training.train.slices import Slice
-
-THRESHOLDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3)
-
-_ranker = cache(Ranker)
 
 
 @dataclass(frozen=True)
@@ -58,27 +50,6 @@ def _coverage(sample: Sample, snapshot: Snapshot) -> Iterator[Trial]:
         yield "allowed by the mask", bool(allowed and edit and is_worth_offering(allowed[1].place, edit))
     if statement := found[0] if found else statement_of(snapshot, fault):
         yield from unknown_types(snapshot, statement)
-
-
-@dataclass(frozen=True)
-class Linking:
-    split: Split
-    model: Path | None
-
-    def __call__(self, part: Slice) -> list[Trial]:
-        return [trial for sample in _commits(part, self.split) for trial in self._trials(sample)]
-
-    def _trials(self, sample: Sample) -> Iterator[Trial]:
-        snapshot = snapshot_of(sample)
-        faulty = list(filter(None, (statement_of(snapshot, fault) for fault in sample.faults)))
-        if not faulty:
-            return
-        for threshold in THRESHOLDS:
-            found = linked_fix(_ranker(self.model), snapshot, faulty[0], threshold)
-            yield f"threshold {threshold}: a linked place is offered", found is not None
-            if found:
-                places = {snapshot.statement_at(edit.splices[-1].start) for edit in found[1].edits[1:]}
-                yield f"threshold {threshold}: the human fix changes it too", places <= set(faulty)
 
 
 def _commits(part: Slice, split: Split) -> Iterator[Sample]:

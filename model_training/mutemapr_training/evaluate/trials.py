@@ -11,6 +11,7 @@ from tree_sitter import Node
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import member_of, statements
 from mutemapr.java.syntax.source import Splice, spliced
+from mutemapr.suggest.chains import SPARE_EDITS, choices_at
 from mutemapr.suggest.suggester import Suggester
 from mutemapr.templates.derivation import Derivation
 from mutemapr_training.corpus.dataset import Fault, Sample, Split, snapshot_of
@@ -20,7 +21,7 @@ from mutemapr_training.train.examples import labelled, statement_of
 from mutemapr_training.train.slices import Slice
 
 BEAMS = (1, 5, 10, 50, 100, 200, 500)
-_SHOWN = 5  # quick fixes
+SHOWN = 5  # quick fixes
 _LONG_METHOD = 10  # statements
 
 _suggester = cache(Suggester)
@@ -51,11 +52,14 @@ class Examination:
         found = labelled(snapshot, fault)
         yield f"{group}: expressible", found is not None
         ranks: dict[str, int | None] = {"model": None, "prior": None}
+        shown: list[bool] = []
         if found:
             statement, derivation = found
-            target = _Target(snapshot, statement, fault, derivation)
+            target = Target(snapshot, statement, fault, derivation)
             for name, suggester in (("model", model), ("prior", _suggester(self.model, prior_only=True))):
-                ranks[name] = self._rank(target, suggester, later)
+                ranks[name] = self._rank(target, suggester, later, is_whole=not others)
+            if not others and self.masked:
+                shown = [target.is_met(fix.splices) for fix in model.quick_fixes(snapshot, [statement])]
         for ranker, rank in ranks.items():
             for beam in BEAMS:
                 if beam <= self.beam:
@@ -63,18 +67,26 @@ class Examination:
         if others:
             is_whole = found is not None and self._finds_whole(snapshot, found[0], sample.faults)
             yield "several places: the whole fix is among five quick fixes", is_whole
-        elif fault.statement >= 0 and (faulty := statement_of(snapshot, fault)):
+            return
+        if self.masked:  # beside the fixes at several places, which compete for the slots
+            yield "one statement: the first quick fix", any(shown[:1])
+            yield "one statement: among five quick fixes", any(shown)
+        if fault.statement >= 0 and (faulty := statement_of(snapshot, fault)):
             yield from _location_trials(model, snapshot, faulty)
 
-    def _rank(self, target: "_Target", suggester: Suggester, later: Sequence[Node]) -> int | None:
+    def _rank(
+        self, target: "Target", suggester: Suggester, later: Sequence[Node], is_whole: bool
+    ) -> int | None:
         """The first few are in the order of the quick fixes, and the rest in the order of a repair."""
         place = target.snapshot, target.statement
-        for rank, fix in enumerate(suggester.single_fixes(*place, _SHOWN, later, self.masked)):
-            if target.is_met(fix.splices):
+        choices = choices_at(suggester, *place, SHOWN + SPARE_EDITS, later_faults=later, masked=self.masked)
+        choices.sort(key=lambda each: -each.probability * (each.ending if is_whole else 1))
+        for rank, choice in enumerate(choices[:SHOWN]):
+            if target.is_met(choice.edit.splices):
                 return rank
         for rank, (_, edit) in enumerate(islice(suggester.edits(*place, later, self.masked), self.beam)):
             if target.is_met(edit.splices):
-                return max(rank, _SHOWN)
+                return max(rank, SHOWN)
         return None
 
     def _finds_whole(self, snapshot: Snapshot, statement: Node, faults: Sequence[Fault]) -> bool:
@@ -83,7 +95,7 @@ class Examination:
         return any(_code(snapshot, statement, fix.splices) == wanted for fix in fixes)
 
 
-class _Target:
+class Target:
     """The human fix, as its author laid it out and as the edit language does."""
 
     def __init__(self, snapshot: Snapshot, statement: Node, fault: Fault, derivation: Derivation) -> None:

@@ -23,20 +23,20 @@ def write(run: Run, out: Path) -> None:
         raise UserError(
             f"The run in {run.folder} is not finished. Repeat its `train` command first."
         ) from error
-    network = Network(run.dimensions, run.features.rows)
+    network = Network(run.configuration.dimensions, run.features.rows)
     network.load_state_dict(weights)
     files = {
         **convert(network),
         bundle.TABLES: bundle.tables_file(run.features, run.prior),
         bundle.WEIGHTS: save(weights),
     }
-    bundle.write_bundle(out, files, asdict(run.dimensions))
+    bundle.write_bundle(out, files, asdict(run.configuration.dimensions))
     licences = {repository.name: repository.licence for repository in read_manifest()}
     Card(
         configuration=run.name,
         seed=run.seed,
-        steps=sum(phase["steps"] for phase in run.configuration["phases"]),
-        batch_size=run.configuration["batch_size"],
+        steps=run.configuration.steps,
+        batch_size=run.configuration.batch_size,
         parameters=sum(parameter.numel() for parameter in network.parameters()),
         base=run.base,
         licences={name: licences.get(name, "") for name in run.repositories},

@@ -10,3 +10,4 @@ class Dimensions:
     heads: int = 2
     encoder_layers: int = 3
     decoder_layers: int = 2
+    dense: bool = False  # edges only bias one attention over the whole graph, and `edge_width` is unused

@@ -2,10 +2,14 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
 from torch_geometric.nn import Aggregation, TransformerConv
 
+from mutemapr.model.graph import EDGE_KINDS
 from mutemapr_training.network.dimensions import Dimensions
+
+_HIDDEN = -1e4
+_REACH = 12  # nodes that are further apart in source order share one bias
+_BIAS_SCALE = 4  # an edge has to outweigh a hundred other nodes, and soon
 
 
 def feed_forward(width: int) -> nn.Sequential:
@@ -21,16 +25,24 @@ class Attention(nn.Module):
         self.query = nn.Linear(size.width, size.width)
         self.out = nn.Linear(size.width, size.width)
 
-    def forward(self, x: Tensor, keys_values: Tensor, present: Tensor | None, causal: bool = False) -> Tensor:
-        """x (B, T, W), keys_values (B, N, 2W), present (B, N) -> (B, T, W)"""
+    def forward(self, x: Tensor, keys_values: Tensor, bias: Tensor) -> Tensor:
+        """x (B, T, W), keys_values (B, N, 2W), bias up to (B * heads, T, N) -> (B, T, W)"""
         query, key, value = (
-            part.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+            part.unflatten(-1, (self.heads, -1)).transpose(1, 2).flatten(0, 1)
             for part in (self.query(x), *keys_values.chunk(2, -1))
         )
-        mask = None if present is None else present[:, None, None]
-        mixed = scaled_dot_product_attention(query, key, value, mask, is_causal=causal)
+        # Spelt out, since torch's fused attention is five times slower on a CPU in bfloat16.
+        scores = torch.baddbmm(bias, query, key.transpose(1, 2), alpha=query.shape[-1] ** -0.5)
+        mixed = (scores.softmax(-1) @ value).unflatten(0, (-1, self.heads))
         result: Tensor = self.out(mixed.transpose(1, 2).flatten(2))
         return result
+
+
+def hiding_padding(present: Tensor | None, heads: int, like: Tensor) -> Tensor:
+    """present (B, N) -> a bias (B * heads, 1, N)"""
+    if present is None:
+        return like.new_zeros(1)
+    return (~present * _HIDDEN).to(like.dtype).repeat_interleave(heads, 0)[:, None]
 
 
 class SelfAttention(nn.Module):
@@ -40,9 +52,9 @@ class SelfAttention(nn.Module):
         self.key_value = nn.Linear(size.width, 2 * size.width)
         self.attention = Attention(size)
 
-    def forward(self, x: Tensor, present: Tensor | None, causal: bool = False) -> Tensor:
+    def forward(self, x: Tensor, bias: Tensor) -> Tensor:
         normed = self.norm(x)
-        result: Tensor = self.attention(normed, self.key_value(normed), present, causal)
+        result: Tensor = self.attention(normed, self.key_value(normed), bias)
         return result
 
 
@@ -74,11 +86,40 @@ class EncoderLayer(nn.Module):
         self.feed_forward = feed_forward(size.width)
         self.dropout = nn.Dropout(dropout)
 
-    def forward(self, x: Tensor, ends: Tensor, kinds: Tensor, present: Tensor | None) -> Tensor:
+    def forward(self, x: Tensor, ends: Tensor, kinds: Tensor, padding: Tensor) -> Tensor:
         """x (B, N, W), ends (2, E) into the B * N nodes, kinds (E, edge width)"""
         messages = self.near(self.near_norm(x).flatten(0, 1), ends, kinds)
         x = x + self.dropout(self.near_out(messages).view_as(x))
-        x = x + self.dropout(self.far(x, present))
+        x = x + self.dropout(self.far(x, padding))
+        return torch.add(x, self.dropout(self.feed_forward(x)))
+
+
+class DenseEncoderLayer(nn.Module):
+    """Each node attends to the whole graph, and each head prefers some kinds of edge and some neighbours."""
+
+    def __init__(self, size: Dimensions, dropout: float) -> None:
+        super().__init__()
+        self.edge_bias = nn.Parameter(torch.randn(size.heads * EDGE_KINDS) * 0.5 + 0.4)
+        self.order_bias = nn.Parameter(torch.zeros(size.heads * (2 * _REACH + 1)))
+        self.attention = SelfAttention(size)
+        self.feed_forward = feed_forward(size.width)
+        self.dropout = nn.Dropout(dropout)
+        self.heads = size.heads
+
+    def forward(self, x: Tensor, ends: Tensor, kinds: Tensor, padding: Tensor) -> Tensor:
+        """x (B, N, W), ends (2, E) into the B * N nodes, kinds (E,)"""
+        graphs, nodes, heads = x.shape[0], x.shape[1], torch.arange(self.heads, device=x.device)[:, None]
+        by_edge, by_order = (
+            (each * _BIAS_SCALE).view(self.heads, -1) for each in (self.edge_bias, self.order_bias)
+        )
+        order = torch.arange(nodes, device=x.device)
+        apart = (order - order[:, None]).clamp(-_REACH, _REACH) + _REACH
+        by_order = by_order.index_select(1, apart.flatten()).view(-1, nodes, nodes).to(x.dtype)
+        bias = (by_order.repeat(graphs, 1, 1) + padding).flatten()
+        source, target = order.repeat(graphs)[ends]  # within their graph
+        cells = (((ends[1] - target) * self.heads + heads * nodes + target) * nodes + source).flatten()
+        bias = bias.scatter_add(0, cells, by_edge.index_select(1, kinds).flatten().to(x.dtype))
+        x = x + self.dropout(self.attention(x, bias.view(-1, nodes, nodes)))
         return torch.add(x, self.dropout(self.feed_forward(x)))
 
 
@@ -93,9 +134,10 @@ class DecoderLayer(nn.Module):
         self.feed_forward = feed_forward(size.width)
         self.dropout = nn.Dropout(dropout)
 
-    def forward(self, x: Tensor, memory: Tensor, present: Tensor | None) -> Tensor:
+    def forward(self, x: Tensor, memory: Tensor, padding: Tensor) -> Tensor:
         """x (B, T, W); memory (B, N, 2W), or (1, N, 2W) when all derivations share a graph"""
-        x = x + self.dropout(self.past(x, None, causal=True))
+        future = x.new_full((x.shape[1], x.shape[1]), _HIDDEN).triu(1)
+        x = x + self.dropout(self.past(x, future))
         by_graph = self.graph_norm(x).reshape(memory.shape[0], -1, x.shape[2])
-        x = x + self.dropout(self.graph(by_graph, memory, present).view_as(x))
+        x = x + self.dropout(self.graph(by_graph, memory, padding).view_as(x))
         return torch.add(x, self.dropout(self.feed_forward(x)))

@@ -12,7 +12,13 @@ from torch import Tensor, nn
 from mutemapr.model.features import PADDING
 from mutemapr.model.graph import EDGE_KINDS
 from mutemapr_training.network.dimensions import Dimensions
-from mutemapr_training.network.layers import DecoderLayer, EncoderLayer, feed_forward
+from mutemapr_training.network.layers import (
+    DecoderLayer,
+    DenseEncoderLayer,
+    EncoderLayer,
+    feed_forward,
+    hiding_padding,
+)
 
 MAX_STEPS = 32  # later steps share the last position
 
@@ -38,8 +44,10 @@ class Batch:
 class Encoder(nn.Module):
     def __init__(self, size: Dimensions, dropout: float) -> None:
         super().__init__()
-        self.edge_kinds = nn.Embedding(EDGE_KINDS, size.edge_width)
-        self.layers = nn.ModuleList(EncoderLayer(size, dropout) for _ in range(size.encoder_layers))
+        self.heads = size.heads
+        self.edge_kinds = nn.Identity() if size.dense else nn.Embedding(EDGE_KINDS, size.edge_width)
+        layer = DenseEncoderLayer if size.dense else EncoderLayer
+        self.layers = nn.ModuleList(layer(size, dropout) for _ in range(size.encoder_layers))
         self.norm = nn.LayerNorm(size.width)
         self.location = nn.Sequential(nn.Linear(size.width, size.width), nn.ReLU(), nn.Linear(size.width, 1))
         self.memory = nn.Linear(size.width, 2 * size.width * size.decoder_layers)
@@ -49,8 +57,9 @@ class Encoder(nn.Module):
     ) -> tuple[Tensor, Tensor, Tensor]:
         """-> states (B, N, W), location logits (B, N), every decoder layer's keys and values"""
         ends, kinds = edges[:, :2].T.contiguous(), self.edge_kinds(edges[:, 2])
+        padding = hiding_padding(present, self.heads, nodes)
         for layer in self.layers:
-            nodes = layer(nodes, ends, kinds, present)
+            nodes = layer(nodes, ends, kinds, padding)
         states = self.norm(nodes)
         return states, self.location(states)[..., 0], self.memory(states)
 
@@ -70,6 +79,7 @@ class ActionEncoder(nn.Module):
 class Decoder(nn.Module):
     def __init__(self, size: Dimensions, dropout: float) -> None:
         super().__init__()
+        self.heads = size.heads
         self.positions = nn.Embedding(MAX_STEPS, size.width)
         nn.init.normal_(self.positions.weight, std=0.2)
         self.layers = nn.ModuleList(DecoderLayer(size, dropout) for _ in range(size.decoder_layers))
@@ -78,9 +88,11 @@ class Decoder(nn.Module):
 
     def forward(self, steps: Tensor, memory: Tensor, present: Tensor | None = None) -> Tensor:
         """Each step is its hole plus the action before it. (B, T, W) -> (B, T, W)"""
-        x = steps + self.positions(torch.arange(steps.shape[1], device=steps.device).clamp(max=MAX_STEPS - 1))
+        positions = torch.arange(steps.shape[1], device=steps.device).clamp(max=MAX_STEPS - 1)
+        x = (steps + self.positions(positions)).to(memory.dtype)
+        padding = hiding_padding(present, self.heads, x)
         for layer, keys_values in zip(self.layers, memory.chunk(len(self.layers), -1), strict=True):
-            x = layer(x, keys_values, present)
+            x = layer(x, keys_values, padding)
         states: Tensor = self.out(self.norm(x)) * 0.25  # starts every choice close to uniform
         return states
 
@@ -96,14 +108,19 @@ class Network(nn.Module):
 
     def embed(self, bags: Tensor) -> Tensor:
         """(..., F) -> (..., W)"""
-        sums: Tensor = self.table(bags.flatten(0, -2)).unflatten(0, bags.shape[:-1])
-        return sums
+        used = bags != PADDING  # left out here, so that the backward pass has half as many ids to sort
+        counts = used.sum(-1).flatten()
+        sums: Tensor = self.table(bags[used], counts.cumsum(0) - counts)
+        return sums.view(*bags.shape[:-1], self.table.embedding_dim)
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """-> the logits of the options (O,) and of the locations (B, N)"""
-        states, locations, memory = self.encoder(self.embed(batch.nodes), batch.edges, batch.present)
+        device = batch.nodes.device.type
+        precision = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else torch.float32
+        nodes, actions = (self.embed(bags).to(precision) for bags in (batch.nodes, batch.actions))
+        states, locations, memory = self.encoder(nodes, batch.edges, batch.present)
         pointed = nn.functional.pad(states.flatten(0, 1), (0, 0, 0, 1)).index_select(0, batch.pointers)
-        vectors = self.actions(self.embed(batch.actions), pointed).float()
+        vectors = self.actions(actions, pointed).float()
         options = vectors.index_select(0, batch.option_action) + self.embed(batch.relations)  # (O, W)
 
         padded = nn.functional.pad(options, (0, 0, 0, 1))  # a batch of locations alone has no options

@@ -1,4 +1,4 @@
-"""The disposable cache of examples: one file of flat arrays for every hundred samples.
+"""The disposable cache of examples: one file of flat arrays for every two hundred samples.
 
 A chunk numbers its features by itself, so it is written before any vocabulary exists and serves every run.
 """
@@ -42,6 +42,7 @@ COLUMNS = (
     "is_location",
 )
 SUSPECT, FAULTY = 1, 2
+_ONLY_SERVING = ("bundle", "runtime", "search", "session", "vocabulary")  # modules that shape no example
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -59,6 +60,11 @@ class Chunk:
         with np.load(path) as arrays:
             return Chunk(path, **json.loads(arrays["header"].tobytes()))
 
+    @property
+    def data(self) -> str:
+        """A checksum of its samples, whatever code has featurised them."""
+        return self.path.stem.partition("-")[0]
+
     def arrays(self) -> Arrays:
         with np.load(self.path) as arrays:
             return {name: arrays[name] for name in arrays if name != "header"}
@@ -67,7 +73,7 @@ class Chunk:
 def featurise(data: Sequence[Path], folder: Path, seed: int, workers: int | None = None) -> list[Chunk]:
     """The chunks of some data sets. Only those that are missing or out of date are made."""
     folder.mkdir(parents=True, exist_ok=True)
-    parts = [part for data_set in data for part in slices(data_set, size=100)]
+    parts = [part for data_set in data for part in slices(data_set, size=200)]
     paths = [folder / f"{_key(part, seed)}.npz" for part in parts]
     missing = [(part, seed, path) for part, path in zip(parts, paths, strict=True) if not path.exists()]
     if missing:
@@ -77,7 +83,8 @@ def featurise(data: Sequence[Path], folder: Path, seed: int, workers: int | None
 
 
 def _key(part: Slice, seed: int) -> str:
-    return hashlib.sha256(f"{_code_version()} {part.fingerprint} {seed}".encode()).hexdigest()[:20]
+    data = hashlib.sha256(f"{part.fingerprint} {seed}".encode()).hexdigest()[:20]
+    return f"{data}-{_code_version()[:12]}"
 
 
 @cache
@@ -86,6 +93,7 @@ def _code_version() -> str:
     sources = [
         path for layer in ("java", "rules", "templates", "model") for path in (server / layer).rglob("*.py")
     ]
+    sources = [path for path in sources if path.stem not in _ONLY_SERVING]
     sources += [Path(__file__), Path(__file__).with_name("examples.py")]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
 

@@ -51,7 +51,7 @@ def train(
     from mutemapr_training.train.preparation import prepare
     from mutemapr_training.train.verdict import require_enough, verdict
 
-    job = prepare(chunks, out, config, configuration, seed, base)
+    job = prepare(chunks, out, config, {"scale": scale, "ablate": ablate}, configuration, seed, base)
     if job.start:
         require_enough(job)
     launch(job, processes)

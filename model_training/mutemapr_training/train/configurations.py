@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 from mutemapr_training.network.dimensions import Dimensions
 
@@ -29,15 +30,25 @@ class Configuration:
     dimensions: Dimensions = field(default_factory=Dimensions)
     batch_size: int = 32  # over all processes
     learning_rate: float = 2e-3
+    muon: bool = False  # for the layers' matrices, in place of AdamW
     anneal: bool = True  # warm up, then decay to zero
     weight_decay: float = 0.1
     dropout: float = 0
     name_dropout: float = 0.2
     location_share: float = 0.4  # of those examples in an epoch: their head learns what it can early
     semantic_weight: float = 1.0
-    fault_labels: bool = True
+    fault_labels: float = 1.0  # the share of examples in which the faults to be repaired later are marked
     open_features: int = 3000  # names, sub-words and types in the vocabulary
     validations: int = 12
+
+    @staticmethod
+    def of(record: Mapping[str, Any]) -> "Configuration":
+        """From the JSON that a run keeps."""
+        phases = tuple(
+            Phase(each["steps"], {Pool(pool): share for pool, share in each["shares"].items()})
+            for each in record["phases"]
+        )
+        return Configuration(**{**record, "phases": phases, "dimensions": Dimensions(**record["dimensions"])})
 
     @property
     def steps(self) -> int:
@@ -78,12 +89,15 @@ CONFIGURATIONS = {
     ),
     Name.SMOKE: Configuration(
         phases=_whole_method(30, 1, 2, 8),
-        dimensions=Dimensions(width=32, edge_width=4, encoder_layers=1, decoder_layers=1),
+        dimensions=Dimensions(width=32, encoder_layers=1, decoder_layers=1, dense=True),
+        muon=True,
         batch_size=8,
         learning_rate=1e-2,
         validations=4,
     ),
-    Name.TEAM: Configuration(phases=(Phase(300, {Pool.REAL: 1}),), learning_rate=1e-4, dropout=0.1),
+    Name.TEAM: Configuration(
+        phases=(Phase(300, {Pool.REAL: 1}),), learning_rate=1e-4, dropout=0.1, fault_labels=0
+    ),
 }
 
 
@@ -100,7 +114,7 @@ def without(configuration: Configuration, ablation: Ablation) -> Configuration:
         case Ablation.AUGMENTATION:
             return replace(configuration, phases=(Phase(configuration.steps, {Pool.REAL: 1}),))
         case Ablation.FAULT_LABELS:
-            return replace(configuration, fault_labels=False)
+            return replace(configuration, fault_labels=0)
         case Ablation.ORDERED_TRAINING:
             shares: dict[Pool, float] = {}
             for phase in configuration.phases:

@@ -4,17 +4,20 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import member_of
-from mutemapr.java.syntax.source import Splice
+from mutemapr.java.syntax.source import Splice, moved
+from mutemapr.model.earlier import Earlier
 from mutemapr.model.features import Bag
 from mutemapr.model.focus import Focus
 from mutemapr.model.graph import Graph, location_windows, unmarked_graph
 from mutemapr.model.outline import Outline
-from mutemapr.rules.holes import Action
+from mutemapr.model.sequel import AT_WRITTEN, END, with_sequel
+from mutemapr.rules.holes import Action, Hole
 from mutemapr.rules.ingredients import Extras
 from mutemapr.templates.derivation import Derivation
 from mutemapr.templates.recognition import recognise_fix
@@ -22,7 +25,7 @@ from mutemapr_training.corpus.dataset import Fault, Sample, Signatures, snapshot
 
 _MESSAGE = re.compile(r'(throw new \w+) ?\([^;]*?".*\);', re.DOTALL)
 _HIDE_TYPES = 0.1  # of the training samples lose their project's types, as if a jar were missing
-_UNTOUCHED = 0.25  # of the samples also give a "no edit" example
+_UNTOUCHED = 0.06  # of the samples also give a "no edit" example
 _LOCATED_MUTANTS = 0.3  # of the synthetic samples also train the location head, as all real ones do
 
 
@@ -50,27 +53,69 @@ def examples_of(sample: Sample, rng: random.Random) -> Iterator[Example]:
     if not sample.faults:
         yield from _untouched(snapshot, rng)
         return
-    is_real = sample.origin != "synthetic"
-    faults = sample.faults
+    faults = list(faults_in_turn(snapshot, sample))
+    for at, fault in enumerate(faults):
+        later = [node for each in fault.later if (node := statement_of(fault.snapshot, each))]
+        outline = Outline(fault.snapshot, member_of(fault.statement))
+        if fix := fault.derivation:
+            if sample.origin != "synthetic":  # planted faults have nothing to do with each other
+                fix = _ended(fix, fault, faults[at + 1].statement if at + 1 < len(faults) else None)
+            focus = Focus(outline, fault.statement, later, fault.before)
+            yield replace(_derived(focus, fix, sample.origin, len(fault.later) + 1), fix=fix)
+        if not at:
+            yield from _others(outline, [fault.statement, *later], sample, rng)
+
+
+class Turn(NamedTuple):
+    """One fault of a sample, in the code that the fixes before it have left."""
+
+    snapshot: Snapshot
+    fault: Fault
+    later: tuple[Fault, ...]
+    statement: Node
+    derivation: Derivation | None
+    edit: Earlier
+    before: Earlier | None
+
+
+def faults_in_turn(snapshot: Snapshot, sample: Sample) -> Iterator[Turn]:
+    faults, before = sample.faults, None
     while faults:
-        found = labelled(snapshot, faults[0], len(faults) > 1)
-        if not found and sample.split == "train" and (plain := _without_messages(faults[0])) != faults[0]:
-            found = labelled(snapshot, plain, len(faults) > 1)
-        statement = found[0] if found else statement_of(snapshot, faults[0])
+        fault, later = faults[0], faults[1:]
+        found = labelled(snapshot, fault, has_sequel=True)
+        if not found and sample.split == "train" and (plain := _without_messages(fault)) != fault:
+            found = labelled(snapshot, plain, has_sequel=True)
+        statement, derivation = found or (statement_of(snapshot, fault), None)
         if statement is None:
             return
-        later = [node for fault in faults[1:] if (node := statement_of(snapshot, fault))]
-        outline = Outline(snapshot, member_of(statement))
-        if found:
-            example = _derived(Focus(outline, statement, later), found[1], sample.origin, len(faults))
-            yield replace(example, fix=found[1])
-        if faults is sample.faults:
-            yield from _others(outline, [statement, *later], sample, rng)
-        if not is_real:  # the rest of an augmented sample is a sample of its own
+        actions = [action for _, action in derivation.steps] if derivation else []
+        edit = Earlier.of(snapshot.data, statement, fault.splices, actions, before)
+        yield Turn(snapshot, fault, later, statement, derivation, edit, before)
+        if sample.origin == "synthetic" or not later:  # the rest of an augmented sample is one of its own
             return
-        fixed, *rest = faults
-        faults = tuple(shifted(fault, fixed.splices) for fault in rest)
-        snapshot = snapshot.edited(fixed.splices) if faults else snapshot
+        faults = tuple(shifted(each, fault.splices) for each in later)
+        snapshot, before = snapshot.edited(fault.splices), edit
+
+
+def sequel_to(turn: Turn, hole: Hole, following: Node) -> Action | None:
+    """The choice that leads to the statement of the next turn."""
+    splices, start = turn.fault.splices, following.start_byte
+    for action in hole.actions:
+        if (node := action.node) and moved(node.start_byte, splices) == start:
+            return action
+    is_written = turn.edit.places[-1] in range(start, following.end_byte)
+    return next(each for each in hole.actions if each.label == AT_WRITTEN) if is_written else None
+
+
+def _ended(derivation: Derivation, turn: Turn, following: Node | None) -> Derivation:
+    """With the step that tells whether the fix goes on, and where, if that is within reach."""
+    longer = with_sequel(derivation, turn.edit, turn.before)
+    (hole,) = longer.pending
+    if turn.later:
+        action = following and sequel_to(turn, hole, following)
+    else:
+        action = next(each for each in hole.actions if each.label == END)
+    return longer.then(action) if action else derivation
 
 
 def labelled(snapshot: Snapshot, fault: Fault, has_sequel: bool = False) -> tuple[Node, Derivation] | None:
@@ -100,11 +145,9 @@ def statement_of(snapshot: Snapshot, fault: Fault) -> Node | None:
 
 
 def shifted(fault: Fault, applied: Sequence[Splice]) -> Fault:
-    def moved(offset: int) -> int:
-        return offset + sum(len(s.text.encode()) - (s.end - s.start) for s in applied if s.end <= offset)
-
-    splices = tuple(Splice(moved(s.start), moved(s.start) + s.end - s.start, s.text) for s in fault.splices)
-    return Fault(moved(fault.statement), splices)
+    starts = (moved(each.start, applied) for each in fault.splices)
+    splices = (Splice(at, at + s.end - s.start, s.text) for at, s in zip(starts, fault.splices, strict=True))
+    return Fault(moved(fault.statement, applied), tuple(splices))
 
 
 def _others(
@@ -142,7 +185,8 @@ def _derived(focus: Focus, derivation: Derivation, origin: str, faults: int) -> 
         example.holes.append(focus.hole_features(hole, origin))
         example.chosen.append(len(example.options) + hole.actions.index(chosen))
         example.options += [(numbers.setdefault(a, len(numbers)), step, a.veto is None) for a in hole.actions]
-        example.relations += focus.relations(hole.actions, focus.setting(derivation.steps[:step]))
+        setting = focus.setting(derivation.steps[:step])
+        example.relations += [sum(focus.related(each, setting), ()) for each in hole.actions]
     for action in numbers:
         bag, pointer = focus.action_features(action)
         example.actions.append(bag)

@@ -14,7 +14,7 @@ from mutemapr_training.train.loop import Job, fit
 
 def launch(job: Job, processes: int) -> None:
     if processes == 1:
-        fit(job, fabric())
+        fit(job, fabric(job))
         return
     if torch.cuda.is_available() and processes > torch.cuda.device_count():
         raise UserError(f"Each process needs a GPU of its own, and there are {torch.cuda.device_count()}.")
@@ -24,18 +24,20 @@ def launch(job: Job, processes: int) -> None:
         spawn(_process, (job, processes, meeting), processes)
 
 
-def fabric() -> Fabric:
+def fabric(job: Job) -> Fabric:
     local = int(os.environ.get("LOCAL_WORLD_SIZE", 1))
     everywhere = int(os.environ.get("WORLD_SIZE", local))
     has_gpu = torch.cuda.is_available()
     torch.set_float32_matmul_precision("high" if has_gpu else "highest")
-    torch.backends.cuda.enable_cudnn_sdp(False)  # it compiles anew for every shape of batch
+    # A CPU gains from bfloat16 only with matrix units, and only where the layers are mostly matrix products.
+    has_matrix_units = torch.cpu.get_capabilities().get("amx_bf16") and job.run.configuration.dimensions.dense
+    is_mixed = torch.cuda.is_bf16_supported() if has_gpu else has_matrix_units
     started = Fabric(
         accelerator="cuda" if has_gpu else "cpu",
         strategy="ddp" if everywhere > 1 else "auto",
         devices=local,
         num_nodes=everywhere // local,
-        precision="bf16-mixed" if has_gpu and torch.cuda.is_bf16_supported() else "32-true",
+        precision="bf16-mixed" if is_mixed else "32-true",
     )
     started.launch()
     return started
@@ -43,6 +45,7 @@ def fabric() -> Fabric:
 
 def _process(rank: int, job: Job, processes: int, meeting: str) -> None:
     os.environ.update(LOCAL_RANK=str(rank), LOCAL_WORLD_SIZE=str(processes))
+    torch.set_num_threads(max(1, torch.get_num_threads() // processes))
     backend = "nccl" if torch.cuda.is_available() else "gloo"
     torch.distributed.init_process_group(backend, meeting, rank=rank, world_size=processes)
-    fit(job, fabric())
+    fit(job, fabric(job))

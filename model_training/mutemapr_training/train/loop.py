@@ -13,7 +13,7 @@ from lightning.fabric import Fabric
 from rich.console import Console
 from rich.progress import track
 from safetensors.torch import save_file
-from torch import Tensor
+from torch import Tensor, nn
 
 from mutemapr.errors import UserError
 from mutemapr.model.features import PADDING, Ids
@@ -34,13 +34,12 @@ Weights = dict[str, Tensor]
 @dataclass(frozen=True)
 class Job:
     run: Run
-    configuration: Configuration
     chunks: Sequence[Chunk]
     start: Weights | None = None
 
 
 def fit(job: Job, fabric: Fabric) -> None:
-    run, configuration = job.run, job.configuration
+    run, configuration = job.run, job.run.configuration
     store = Store(job.chunks, run.features, fabric.device)
     batches = schedule.batches(store, configuration, run.seed)[:, fabric.global_rank :: fabric.world_size]
     fixes, places = store.real("validation", "is_fix"), store.real("validation", "is_location")
@@ -51,9 +50,11 @@ def fit(job: Job, fabric: Fabric) -> None:
     network = Network(configuration.dimensions, run.features.rows, configuration.dropout)
     if job.start:
         network.load_state_dict(job.start)
-    model, optimiser = fabric.setup(network, _optimiser(network.to(fabric.device), configuration))
+    named = _optimisers(network.to(fabric.device), configuration)
+    model, *optimisers = fabric.setup(network, *named.values())
     disguises = _disguises(run.features).to(fabric.device)
-    state: dict[str, Any] = {"network": model, "optimiser": optimiser, "step": 0, "curves": [], "best": None}
+    state: dict[str, Any] = {"network": model, "step": 0, "curves": [], "best": None}
+    state.update(zip(named, optimisers, strict=True))
     if run.checkpoint.exists():
         _resume(fabric, run, state)
 
@@ -62,7 +63,7 @@ def fit(job: Job, fabric: Fabric) -> None:
     steps = range(state["step"], configuration.steps)
     for step in track(steps, "Training", console=Console(stderr=True), disable=not fabric.is_global_zero):
         _seed(fabric.device, hash((run.seed, step, fabric.global_rank)))
-        batch = store.batch(batches[step])
+        batch = store.batch(batches[step], configuration.fault_labels)
         batch.nodes, batch.actions = (
             torch.where(
                 torch.rand(ids.shape, device=ids.device) < configuration.name_dropout, disguises[ids], ids
@@ -73,10 +74,11 @@ def fit(job: Job, fabric: Fabric) -> None:
         loss = (parts.cross_entropy + configuration.semantic_weight * parts.semantic + parts.location).mean()
         fabric.backward(loss)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        for group in optimiser.param_groups:
-            group["lr"] = schedule.learning_rate(configuration, step)
-        optimiser.step()
-        optimiser.zero_grad()
+        for optimiser in optimisers:
+            for group in optimiser.param_groups:
+                group["lr"] = schedule.learning_rate(configuration, step)
+            optimiser.step()
+            optimiser.zero_grad()
         recent.append(loss.detach())
 
         if (step + 1) % every == 0 or step + 1 == configuration.steps:
@@ -98,21 +100,27 @@ def fit(job: Job, fabric: Fabric) -> None:
 @torch.no_grad()
 def measure(network: Network, store: Store, examples: Ids) -> Losses:
     network.eval()
-    batches = (store.batch(part) for part in np.array_split(examples, math.ceil(len(examples) / 256)))
+    batches = (store.batch(part) for part in np.array_split(examples, math.ceil(len(examples) / 64)))
     parts = [losses(batch, *network(batch)) for batch in batches]
     network.train()
     return Losses(*map(torch.cat, zip(*parts, strict=True)))
 
 
-def _optimiser(network: Network, configuration: Configuration) -> torch.optim.Optimizer:
+def _optimisers(network: Network, configuration: Configuration) -> dict[str, torch.optim.Optimizer]:
+    """By their names in a checkpoint."""
+    layers = (each for each in network.modules() if isinstance(each, nn.Linear) and each.out_features > 1)
+    matrices = dict.fromkeys(each.weight for each in layers if configuration.muon)
+    others, decay = [p for p in network.parameters() if p not in matrices], configuration.weight_decay
     groups = [
-        {
-            "params": [p for p in network.parameters() if p.dim() > 1],
-            "weight_decay": configuration.weight_decay,
-        },
-        {"params": [p for p in network.parameters() if p.dim() == 1], "weight_decay": 0},
+        {"params": [p for p in others if p.dim() > 1], "weight_decay": decay},
+        {"params": [p for p in others if p.dim() == 1], "weight_decay": 0},
     ]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    found: dict[str, torch.optim.Optimizer] = {
+        "optimiser": torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    }
+    if matrices:
+        found["muon"] = torch.optim.Muon(list(matrices), weight_decay=decay, adjust_lr_fn="match_rms_adamw")
+    return found
 
 
 def _disguises(vocabulary: Vocabulary) -> Tensor:

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from safetensors.torch import load
 
@@ -20,6 +21,7 @@ def prepare(
     chunks: Sequence[Chunk],
     out: Path,
     name: str,
+    options: dict[str, Any],
     configuration: Configuration,
     seed: int,
     base: Bundle | None,
@@ -28,18 +30,18 @@ def prepare(
         vocabulary, prior = base.tables()
         configuration = replace(configuration, dimensions=Dimensions(**base.network))
     else:
-        vocabulary = choose_vocabulary(chunks, configuration.open_features, configuration.fault_labels)
+        vocabulary = choose_vocabulary(chunks, configuration.open_features)
         prior = dict(sum((Counter(chunk.prior) for chunk in chunks), Counter[str]()))
     run = Run(
         out,
-        asdict(configuration),
+        configuration,
         name,
+        options,
         seed,
         base.checksums[WEIGHTS] if base else None,
         list(vocabulary),
         prior,
         sorted({repository for chunk in chunks for repository in chunk.uses}),
-        [chunk.path.stem for chunk in chunks],
+        [chunk.data for chunk in chunks],
     )
-    run.begin()
-    return Job(run, configuration, chunks, load(base.read(WEIGHTS)) if base else None)
+    return Job(run.begin(), chunks, load(base.read(WEIGHTS)) if base else None)

@@ -7,54 +7,60 @@ from typing import Any
 
 from mutemapr.errors import UserError
 from mutemapr.model.vocabulary import Vocabulary
-from mutemapr_training.network.dimensions import Dimensions
+from mutemapr_training.train.configurations import Configuration
 
-VERSION = 1
+VERSION = 2
+
+_REQUEST = {
+    "name": "a different configuration",
+    "options": "a different configuration",
+    "seed": "a different seed",
+    "base": "a different model to start from",
+    "repositories": "different data",
+    "data": "different data",
+}
 
 
 @dataclass(frozen=True)
 class Run:
     folder: Path
-    configuration: dict[str, Any]
+    configuration: Configuration
     name: str  # of the configuration
+    options: dict[str, Any] | None  # that altered it. Version 1 did not record these
     seed: int
     base: str | None  # the checksum of the weights that it continues from
     vocabulary: list[str]
     prior: dict[str, int]
     repositories: list[str]  # trained on
-    chunks: list[str]  # their names are checksums of the data and the featuriser
+    data: list[str] | None  # checksums. Those of version 1 cannot be computed again
 
     @staticmethod
     def open(folder: Path) -> "Run":
         try:
             record = json.loads((folder / "run.json").read_bytes())
-            if record.pop("version") > VERSION:
+            if (version := record.pop("version")) > VERSION:
                 raise UserError(f"The run in {folder} was made by a newer MuTemAPR. Upgrade this one.")
-            return Run(folder, **record)
+            if version == 1:
+                del record["chunks"]
+                record.update(options=None, data=None)
+            return Run(folder, **{**record, "configuration": Configuration.of(record["configuration"])})
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise UserError(f"{folder} holds no readable run of `mutemapr-train train`: {error}") from error
 
-    def begin(self) -> None:
-        """Records the run, unless the folder holds the checkpoint of a different one."""
-        record = {"version": VERSION, **asdict(self)}
-        del record["folder"]
-        content, path = json.dumps(record), self.folder / "run.json"
-        if self.checkpoint.exists():
-            before, now = vars(Run.open(self.folder)), json.loads(content)
-            if changed := [key for key in now if before.get(key, VERSION) != now[key]]:
-                what = (
-                    "data or code"
-                    if changed[0] in ("vocabulary", "prior", "repositories", "chunks")
-                    else changed[0]
-                )
-                raise UserError(f"{self.folder} holds a run with a different {what}. Choose another --out.")
-        else:
+    def begin(self) -> "Run":
+        """Records the run. One that is begun goes on as recorded, whatever the defaults are now."""
+        if not self.checkpoint.exists():
+            record = {"version": VERSION, **asdict(self)}
+            del record["folder"]
             self.folder.mkdir(parents=True, exist_ok=True)
-            path.write_text(content, encoding="utf-8")
-
-    @property
-    def dimensions(self) -> Dimensions:
-        return Dimensions(**self.configuration["dimensions"])
+            (self.folder / "run.json").write_text(json.dumps(record), encoding="utf-8")
+            return self
+        begun = Run.open(self.folder)
+        for field, what in _REQUEST.items():
+            is_recorded = field == "base" or getattr(begun, field) is not None
+            if is_recorded and getattr(begun, field) != getattr(self, field):
+                raise UserError(f"{self.folder} holds a run with {what}. Choose another --out.")
+        return begun
 
     @property
     def features(self) -> Vocabulary:

@@ -10,6 +10,7 @@ from torch.nn.functional import pad
 
 from mutemapr.model.features import PADDING, Ids
 from mutemapr.model.focus import NO_NODE
+from mutemapr.model.graph import LATER_FAULT
 from mutemapr.model.vocabulary import Vocabulary
 from mutemapr_training.corpus.dataset import Split
 from mutemapr_training.network.network import Batch
@@ -20,6 +21,7 @@ from mutemapr_training.train.configurations import Pool
 class Store:
     def __init__(self, chunks: Sequence[Chunk], vocabulary: Vocabulary, device: torch.device) -> None:
         self.device = device
+        self._later_fault = vocabulary[LATER_FAULT]
         parts: dict[str, list[Tensor]] = defaultdict(list)
         for chunk in chunks:
             ids = torch.tensor(
@@ -52,22 +54,29 @@ class Store:
         chosen: Ids = examples[self.columns[kind][examples] > 0]
         return chosen
 
-    def batch(self, examples: Ids) -> Batch:
+    def batch(self, examples: Ids, fault_labels: float = 0) -> Batch:
+        """That share of the examples have their later faults marked."""
         size = len(examples)
-        nodes, steps = (max(1, int(self.columns[name][examples].max())) for name in ("nodes", "steps"))
+        nodes, steps = (
+            _rounded(int(self.columns[name][examples].max()), unit)
+            for name, unit in (("nodes", 8), ("steps", 4))
+        )
         node, edge, step, action, option = (
             _Rows(self._starts[name][examples], self.columns[name][examples], self.device)
             for name in ("nodes", "edges", "steps", "actions", "options")
         )
         data = self._tensors
+        bags = node.padded(node.of(data["nodes"]), nodes)
+        is_unmarked = torch.rand(size, 1, 1, device=self.device) >= fault_labels
         roles = node.padded(node.of(data["roles"]) + 1, nodes)[..., 0] - 1
         edges = edge.of(data["edges"])
         edges[:, :2] += edge.owner[:, None] * nodes
         chosen = step.padded(step.of(data["chosen"]) + option.first[step.owner, None] + 1, steps)[..., 0]
         pointers = action.of(data["pointers"])[:, 0]
+        spare = _rounded(len(pointers), 512) - len(pointers)
         options = option.of(data["options"])
         return Batch(
-            nodes=node.padded(node.of(data["nodes"]), nodes),
+            nodes=bags.masked_fill_(is_unmarked & (bags == self._later_fault), PADDING),
             present=roles >= 0,
             suspect=roles >= SUSPECT,
             faulty=roles == FAULTY,
@@ -75,8 +84,10 @@ class Store:
             holes=step.padded(step.of(data["holes"]), steps),
             taken=chosen > 0,
             chosen=(chosen - 1).clamp(min=0),
-            actions=action.of(data["actions"]),
-            pointers=torch.where(pointers == NO_NODE, size * nodes, pointers + action.owner * nodes),
+            actions=pad(action.of(data["actions"]), (0, 0, 0, spare)),
+            pointers=pad(
+                torch.where(pointers == NO_NODE, size * nodes, pointers + action.owner * nodes), (0, spare)
+            ),
             option_action=options[:, 0] + action.first[option.owner],
             option_step=options[:, 1] + option.owner * steps,
             relations=option.of(data["relations"]),
@@ -103,6 +114,11 @@ class _Rows:
         result = rows.new_zeros(len(self.first), length, rows.shape[1])
         result[self.owner, self._within] = rows
         return result
+
+
+def _rounded(count: int, unit: int) -> int:
+    """Up. A CPU compiles its bfloat16 kernels anew for every shape, so there should be few."""
+    return max(1, -(-count // unit)) * unit
 
 
 def _joined(parts: Sequence[Tensor]) -> Tensor:

@@ -34,7 +34,7 @@ def verdict(job: Job, start: Weights) -> str:
     """Compares, fix by fix, the probability that each model gives the human fixes of the test split."""
     store = _store(job)
     fixes = store.real("test", "is_fix")
-    network = Network(job.run.dimensions, job.run.features.rows)
+    network = Network(job.run.configuration.dimensions, job.run.features.rows)
     surprises = []
     for weights in (start, load_file(job.run.best)):
         network.load_state_dict(weights)

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from mutemapr.model.graph import LATER_FAULT
 from mutemapr.model.vocabulary import Vocabulary, unknown
 from mutemapr_training.train.chunks import Chunk
 
@@ -12,7 +11,7 @@ _OPEN = (*NAMES, "type:", "want-type:")  # their values come from people's code
 _SHARED_BY = 3  # repositories
 
 
-def choose_vocabulary(chunks: Sequence[Chunk], open_features: int, fault_labels: bool) -> Vocabulary:
+def choose_vocabulary(chunks: Sequence[Chunk], open_features: int) -> Vocabulary:
     """Every feature of a closed set, and those names and types that the most repositories share."""
     by_repository: dict[str, set[str]] = defaultdict(set)
     for chunk in chunks:
@@ -21,8 +20,6 @@ def choose_vocabulary(chunks: Sequence[Chunk], open_features: int, fault_labels:
     spread = Counter(feature for features in by_repository.values() for feature in features)
     closed = {unknown(feature) if feature.startswith(_OPEN) else feature for feature in spread}
     closed |= {unknown(feature) for feature in closed}
-    if not fault_labels:  # with no stand-in either, the mark is padding
-        closed -= {LATER_FAULT, unknown(LATER_FAULT)}
     shared = [feature for feature in spread if feature.startswith(_OPEN) and spread[feature] >= _SHARED_BY]
     shared.sort(key=lambda feature: (-spread[feature], feature))
     return Vocabulary([*sorted(closed), *shared[:open_features]])

@@ -10,7 +10,7 @@ from typing import Any
 from mutemapr.errors import UserError
 from mutemapr.model.vocabulary import Vocabulary
 
-FORMAT = 1
+FORMAT = 2  # adds the dense encoder, and features for fixes at several places
 SHIPPED = Path(__file__).with_name("shipped")
 
 MANIFEST = "manifest.json"

@@ -2,17 +2,20 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import text
 from mutemapr.java.types.kinds import UNKNOWN, Type
+from mutemapr.model.earlier import Earlier
 from mutemapr.model.features import Bag, bucket, likeness, name_features, type_features
 from mutemapr.model.graph import marked_graph
 from mutemapr.model.outline import Outline
+from mutemapr.model.repetition import Repetition
+from mutemapr.model.sequel import SEQUEL
 from mutemapr.model.usage import phrases
 from mutemapr.rules.holes import Action, Hole
 from mutemapr.rules.nearby import sub_words
@@ -39,14 +42,21 @@ class Setting(NamedTuple):
 
     site: Action | None
     previous: str  # the token that was chosen last
+    step: int
 
 
 class Focus:
-    def __init__(self, outline: Outline, statement: Node, later_faults: Sequence[Node] = ()) -> None:
-        self._outline = outline
+    def __init__(
+        self,
+        outline: Outline,
+        statement: Node,
+        later_faults: Sequence[Node] = (),
+        earlier: Earlier | None = None,
+    ) -> None:
+        self._outline, self._earlier = outline, earlier
         self._marked = outline.position_of(statement) or 0
         self._resemblance = outline.usage.resemblance(statement)
-        self.graph = marked_graph(outline, self._marked, self._resemblance, later_faults)
+        self.graph = marked_graph(outline, self._marked, self._resemblance, later_faults, earlier)
         entry = outline.entries[self._marked]
         self._ordinal = entry.ordinal
         own = [at for at in range(self._marked, entry.end) if outline.entries[at].ordinal == entry.ordinal]
@@ -55,6 +65,13 @@ class Focus:
         self._summary = tuple(f"own-{each}" for each in (f"kind:{entry.node.type}", *sorted(clues)))
         self._own_words = {word for name in self._own_names for word in sub_words(name)}
         self._site = cache(self._context_of)
+        # Each relates an action to one field of a `Setting`.
+        self.relations: list[Callable[[Action, Any], Bag]] = [self._beside_site, self._beside_previous]
+        self._history: Bag = ()
+        if earlier:
+            repetition = Repetition(earlier, statement, outline.usage.counts)
+            self.relations.append(repetition.at_step)
+            self._history = repetition.summary
 
     def hole_features(self, hole: Hole, origin: str = "commit") -> Bag:
         """`origin` lets the model learn from mutants without taking their frequencies for real ones."""
@@ -63,6 +80,7 @@ class Focus:
             f"origin:{origin}",
             *("want-" + tag for tag in type_features(hole.expected)),
             *(self._summary if hole.label == "template" else ()),
+            *(self._history if hole.label in ("template", SEQUEL) else self._history[:1]),
         )
 
     def action_features(self, action: Action) -> tuple[Bag, int]:
@@ -97,22 +115,20 @@ class Focus:
                 bag.append("nullable:yes")
         if (token := self.token_of(action)) in self._resemblance:
             bag.append(f"echo:{self._resemblance[token]}")
+        if self._earlier:
+            bag += self._earlier.marks_of(token)
         return tuple(bag), NO_NODE if position is None else self.graph.rows.get(position, NO_NODE)
 
     def setting(self, steps: Steps) -> Setting:
-        if len(steps) < 2:
-            return Setting(None, "")
-        for _, action in steps[:1:-1]:
-            if token := self.token_of(action):
-                return Setting(steps[1][1], token)
-        return Setting(steps[1][1], "")
+        site = steps[1][1] if len(steps) > 1 else None
+        previous = next(filter(None, (self.token_of(action) for _, action in steps[:1:-1])), "")
+        return Setting(site, previous, len(steps))
 
-    def relations(self, actions: Sequence[Action], setting: Setting) -> list[Bag]:
-        """How each action goes with the site and the choice before it."""
-        site, previous = setting
-        return [self.beside_site(each, site) + self.beside_previous(each, previous) for each in actions]
+    def related(self, action: Action, setting: Setting) -> list[Bag]:
+        """How it goes with the site, with the choice before it, and with the edit before this one."""
+        return [relation(action, to) for relation, to in zip(self.relations, setting, strict=False)]
 
-    def beside_site(self, action: Action, chosen: Action | None) -> Bag:
+    def _beside_site(self, action: Action, chosen: Action | None) -> Bag:
         site, usage, bag = self._site(chosen), self._outline.usage, []
         if action.type is site.type and site.type is not UNKNOWN:
             bag.append("site:same-type")
@@ -132,7 +148,7 @@ class Focus:
                 bag += [f"{where}:{bucket(count)}" for where, count in seen if count]
         return tuple(bag)
 
-    def beside_previous(self, action: Action, previous: str) -> Bag:
+    def _beside_previous(self, action: Action, previous: str) -> Bag:
         usage, token, bag = self._outline.usage, self.token_of(action), []
         if token and previous and (like := likeness(token, previous)) != "none":
             bag.append(f"like-previous:{like}")

@@ -1,11 +1,12 @@
 """What the encoder reads: a window of a member's outline, with typed edges in both directions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from tree_sitter import Node
 
+from mutemapr.model.earlier import Earlier
 from mutemapr.model.features import Bag, Ids, bucket
 from mutemapr.model.outline import Link, Outline
 
@@ -25,14 +26,19 @@ class Graph:
 
 
 def marked_graph(
-    outline: Outline, marked: int, resemblance: Mapping[str, int], later_faults: Sequence[Node]
+    outline: Outline,
+    marked: int,
+    resemblance: Mapping[str, int],
+    later_faults: Sequence[Node],
+    earlier: Earlier | None,
 ) -> Graph:
-    """The window around the statement at position `marked`, with the faults to be repaired after it."""
+    """The window around the statement at position `marked`, with what is repaired before and after it."""
     entries = outline.entries
     statement = entries[marked]
     context = _SPAN - min(statement.end - marked, _SPAN // 2)
     window = _window(outline, marked - context * 3 // 5)
-    later = {entries[at].ordinal for fault in later_faults if (at := outline.position_of(fault)) is not None}
+    later = _ordinals(outline, later_faults)
+    edited = _ordinals(outline, map(outline.snapshot.statement_at, earlier.places if earlier else ()))
     own_names = {
         entry.name for entry in entries[marked : statement.end] if entry.ordinal == statement.ordinal
     }
@@ -48,6 +54,10 @@ def marked_graph(
             bag.append("mark:encloses")
         if entry.ordinal in later:
             bag.append(LATER_FAULT)
+        if entry.ordinal in edited:
+            bag.append("earlier:here")
+        if earlier:
+            bag += earlier.marks_of(entry.name)
         if entry.name and entry.name in own_names:
             bag.append(f"shared:{resemblance.get(entry.name, 0)}")
         return tuple(bag)
@@ -68,6 +78,10 @@ def unmarked_graph(outline: Outline, span: range) -> tuple[Graph, list[int]]:
     window = _window(outline, span.start)
     graph = _graph(outline, window, [(*outline.features(position), "mark:none") for position in window])
     return graph, [position for position in span if outline.entries[position].is_statement]
+
+
+def _ordinals(outline: Outline, statements: Iterable[Node | None]) -> set[int]:
+    return {outline.entries[at].ordinal for at in map(outline.position_of, statements) if at is not None}
 
 
 def _window(outline: Outline, start: int) -> list[int]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
+from math import log2
 
 from tree_sitter import Node
 
@@ -80,6 +81,23 @@ class Outline:
             links += sorted((a, b, link) for a, b in ends if a is not None and b is not None)
         return links
 
+    @cached_property
+    def _standing(self) -> dict[int, Bag]:
+        """How each statement compares with the member's others, which a window may not show."""
+        lengths: Counter[int] = Counter()
+        for entry in self.entries:
+            lengths[entry.ordinal] += len(entry.name) + 2
+        del lengths[0]
+        return {
+            ordinal: (
+                f"length:{min(round(3 * log2(length)), 27)}",
+                f"longer:{bucket(rank)}",
+                f"length-fifth:{5 * rank // len(lengths)}",
+                f"from-end:{bucket(len(lengths) - ordinal)}",
+            )
+            for rank, (ordinal, length) in enumerate(lengths.most_common())
+        }
+
     def _flatten(self) -> None:
         ordinal = 0
         pending = [(self.member, -1, "member")]
@@ -111,6 +129,7 @@ class Outline:
         bag = [f"kind:{kind}", f"role:{entry.role}", f"size:{bucket(entry.end - position)}"]
         if entry.is_statement:
             bag += (f"own-size:{bucket(self._own_sizes[entry.ordinal])}", f"ordinal:{bucket(entry.ordinal)}")
+            bag += self._standing[entry.ordinal]
         if kind == "update_expression":
             bag += [f"operator:{child.type}" for child in node.children if not child.is_named]
         elif (operator := node.child_by_field_name("operator")) is not None:

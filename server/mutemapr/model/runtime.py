@@ -36,7 +36,8 @@ class Runtime:
 
     def encode(self, nodes: Floats, edges: Ids) -> list[Floats]:
         """Each node's state, its score as the faulty statement, and the decoder's memory."""
-        return _run(self._encoder, nodes=nodes[None], edges=edges)
+        with _quietly():
+            return _run(self._encoder, nodes=nodes[None], edges=edges)
 
     def action_vectors(self, actions: Floats, pointed: Floats) -> Floats:
         return _run(self._actions, actions=actions, pointed=pointed)[0]
@@ -54,14 +55,20 @@ def _session(model: bytes, providers: Sequence[str]) -> onnxruntime.InferenceSes
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the other cores run the user's tests
     options.log_severity_level = _FATAL_ONLY
-    return onnxruntime.InferenceSession(model, options, providers=providers)
+    with _quietly():
+        return onnxruntime.InferenceSession(model, options, providers=providers)
+
+
+def _quietly() -> contextlib.AbstractContextManager[object]:
+    """It prints each CUDA library that it misses, and an error whenever it falls back on the CPU."""
+    return contextlib.redirect_stdout(io.StringIO())
 
 
 def _providers() -> list[str]:
     """The GPU build lists CUDA on any machine, and is noisy when it then finds no GPU or no libraries."""
     if _CUDA in onnxruntime.get_available_providers() and _has_gpu():
         onnxruntime.set_default_logger_severity(_FATAL_ONLY)
-        with contextlib.redirect_stdout(io.StringIO()):  # it prints each library that it misses
+        with _quietly():
             onnxruntime.preload_dlls()
         return [_CUDA, _CPU]
     return [_CPU]

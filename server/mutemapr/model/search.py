@@ -144,13 +144,11 @@ def completions(
             )
 
 
-def search(
-    start: Derivation, scorer: Scorer, masked: bool = True, least: float = -inf
-) -> Iterator[tuple[float, Edit]]:
+def search(start: Derivation, scorer: Scorer, masked: bool = True) -> Iterator[tuple[float, Edit]]:
     """The likeliest derivation of each distinct change."""
     identity = identity_of(start.place)
     seen = {identity(())}
-    for log_probability, edit, _ in completions(start, scorer, masked, least):
+    for log_probability, edit, _ in completions(start, scorer, masked):
         if (key := identity(edit.splices)) not in seen:
             seen.add(key)
             yield log_probability, edit

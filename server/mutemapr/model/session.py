@@ -12,6 +12,7 @@ from tree_sitter import Node
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import member_of
 from mutemapr.model.bundle import Bundle
+from mutemapr.model.earlier import Earlier
 from mutemapr.model.features import Bag, encode
 from mutemapr.model.focus import Focus, Setting, kind_of
 from mutemapr.model.graph import Graph, location_windows, unmarked_graph
@@ -35,10 +36,15 @@ class Model:
         self.device = self.runtime.device
         self._outline = lru_cache(maxsize=16)(Outline)
 
-    def scorer(self, snapshot: Snapshot, statement: Node, later_faults: Sequence[Node] = ()) -> "ModelScorer":
-        return ModelScorer(
-            self, Focus(self._outline(snapshot, member_of(statement)), statement, later_faults)
-        )
+    def scorer(
+        self,
+        snapshot: Snapshot,
+        statement: Node,
+        later_faults: Sequence[Node] = (),
+        earlier: Earlier | None = None,
+    ) -> "ModelScorer":
+        outline = self._outline(snapshot, member_of(statement))
+        return ModelScorer(self, Focus(outline, statement, later_faults, earlier))
 
     def fault_scores(self, snapshot: Snapshot, member: Node) -> dict[int, float]:
         """For the start offset of each statement, how likely it is to be the member's faulty one."""
@@ -63,8 +69,8 @@ class Model:
 class ModelScorer:
     """Scores the actions of derivations that start at one statement. The graph is encoded once.
 
-    An action's vector is a sum: that of its kind, and those of its relations to the site and to the choice
-    before it. Each term is computed once, however many holes and derivations share it.
+    An action's vector is a sum: that of its kind, and those of its relations.
+    Each term is computed once, however many holes and derivations share it.
     """
 
     def __init__(self, model: Model, focus: Focus) -> None:
@@ -77,12 +83,12 @@ class ModelScorer:
         # An action of each kind, by its row.
         self._examples: list[Action] = [NO_EDIT]
         self._chosen = lru_cache(_KEPT_STEPS)(self._rows_of_chosen)
-        self._beside_site: dict[Action | None, Rows] = {}
-        self._beside_previous: dict[str, Rows] = {}
+        # For each relation, by what it relates the actions to.
+        self._related_rows: list[dict[Hashable, Rows]] = [{} for _ in focus.relations]
 
     def log_probabilities(self, derivations: Sequence[Derivation], masked: bool) -> list[Floats]:
         lengths = [len(each.steps) for each in derivations]
-        rows = np.zeros((len(derivations), max(lengths) + 1, 4), np.intp)
+        rows = np.zeros((len(derivations), max(lengths) + 1, len(self._related_rows) + 2), np.intp)
         for own, derivation in zip(rows, derivations, strict=True):
             own[: len(derivation.steps) + 1] = self._input_rows(derivation)
         inputs = self._kinds.matrix[rows[..., 0]] + self._bags.matrix[rows[..., 1:]].sum(axis=2)
@@ -91,19 +97,18 @@ class ModelScorer:
 
     def _distribution(self, derivation: Derivation, state: Floats, masked: bool) -> Floats:
         kinds, setting = self._offered(derivation.pending[0], masked), self._focus.setting(derivation.steps)
-        beside_site = self._related(self._beside_site, self._focus.beside_site, setting.site, kinds)
-        beside_previous = self._related(
-            self._beside_previous, self._focus.beside_previous, setting.previous, kinds
-        )
+        related = [
+            self._related(known, relation, to, kinds)
+            for known, relation, to in zip(self._related_rows, self._focus.relations, setting, strict=False)
+        ]
         of_bags = self._bags.matrix[: len(self._bags.rows)] @ state
-        logits = self._kinds.matrix[kinds] @ state + of_bags[beside_site] + of_bags[beside_previous]
-        return _log_softmax(logits)
+        return _log_softmax(self._kinds.matrix[kinds] @ state + sum(of_bags[rows] for rows in related))
 
-    def _input_rows(self, derivation: Derivation) -> list[tuple[int, int, int, int]]:
-        """For each step, the action before it with its two relations, and its hole."""
+    def _input_rows(self, derivation: Derivation) -> list[tuple[int, ...]]:
+        """For each step, the action before it with its relations, and its hole."""
         steps = derivation.steps
         holes = [self._hole_row(hole) for hole in (*(hole for hole, _ in steps), derivation.pending[0])]
-        rows = [(0, 0, 0, holes[0])]
+        rows = [(0, *(0 for _ in self._related_rows), holes[0])]
         for at, (_, action) in enumerate(steps):
             rows.append((*self._chosen(action, self._focus.setting(steps[:at])), holes[at + 1]))
         return rows
@@ -120,17 +125,13 @@ class ModelScorer:
         row: int = hole.notes[self]
         return row
 
-    def _rows_of_chosen(self, action: Action, setting: Setting) -> tuple[int, int, int]:
-        return (
-            self._kind_rows([action])[0],
-            self._bag_row(self._focus.beside_site(action, setting.site)),
-            self._bag_row(self._focus.beside_previous(action, setting.previous)),
-        )
+    def _rows_of_chosen(self, action: Action, setting: Setting) -> tuple[int, ...]:
+        return self._kind_rows([action])[0], *map(self._bag_row, self._focus.related(action, setting))
 
     def _related(
         self, known: dict[T, Rows], relation: Callable[[Action, T], Bag], to: T, kinds: Rows
     ) -> Rows:
-        """The rows of the bags that relate these kinds of action to a site, or to a token."""
+        """The rows of the bags that relate these kinds of action to a site, a token or a step."""
         rows = known.get(to, _NO_ROWS)
         if len(rows) < len(self._examples):
             known[to] = rows = np.append(rows, np.full(len(self._kinds.matrix) - len(rows), -1, np.int16))

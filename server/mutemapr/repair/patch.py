@@ -1,7 +1,6 @@
 """A possible fix, as plain data. However many rounds made it, it is relative to the user's own text."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mutemapr.java.syntax.lines import Lines
-from mutemapr.java.syntax.source import Splice, clashes, difference, digest, spliced
+from mutemapr.java.syntax.source import Splice, clashes, difference, digest, is_import, rebased
 
 Origin = Literal["template", "given"]
 
@@ -102,7 +101,7 @@ class Patch:
     def then(self, later: Change, original: bytes, lines: Lines) -> "Patch":
         """With a change of the file as this patch leaves it."""
         path = later.path
-        splices, absorbed = _rebased(original, self.splices.get(path, ()), later.splices)
+        splices, absorbed = rebased(original, self.splices.get(path, ()), later.splices)
         merged = [
             each for each in self.changes if each.path == path and not absorbed.isdisjoint(each.splices)
         ]
@@ -116,11 +115,6 @@ class Patch:
         return Patch((*(each for each in self.changes if each not in merged), change), self.origin)
 
 
-def is_import(splice: Splice) -> bool:
-    """Whether it adds one, and does nothing else."""
-    return splice.start == splice.end and re.fullmatch(r"\s*import [\w$.]+;\s*", splice.text) is not None
-
-
 def _splices_between(before: bytes, after: bytes) -> Iterator[Splice]:
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
     starts = [0, *accumulate(map(len, old))]
@@ -130,34 +124,3 @@ def _splices_between(before: bytes, after: bytes) -> Iterator[Splice]:
         ):
             inner = difference(lines, now)
             yield Splice(starts[first] + inner.start, starts[first] + inner.end, inner.text)
-
-
-def _rebased(
-    data: bytes, earlier: Sequence[Splice], later: Sequence[Splice]
-) -> tuple[tuple[Splice, ...], set[Splice]]:
-    """The later splices relative to `data`, and the earlier ones that they have taken in by touching them."""
-    spans: list[tuple[int, int, Splice, bool]] = [(each.start, each.end, each, True) for each in later]
-    shift = 0
-    for each in earlier:
-        spans.append((each.start + shift, each.end + shift + each.growth, each, False))
-        shift += each.growth
-    clusters: list[list[tuple[int, int, Splice, bool]]] = []
-    for span in sorted(spans, key=lambda span: span[:2]):
-        if not clusters or span[0] > max(end for _, end, _, _ in clusters[-1]):
-            clusters.append([])
-        clusters[-1].append(span)
-
-    edited = spliced(data, earlier)
-    rebased, absorbed, shift = [], set(), 0
-    for cluster in clusters:
-        start, end = cluster[0][0], max(span[1] for span in cluster)
-        old = [splice for _, _, splice, is_later in cluster if not is_later]
-        new = [Splice(s.start - start, s.end - start, s.text) for _, _, s, is_later in cluster if is_later]
-        growth = sum(each.growth for each in old)
-        if new:
-            rebased.append(
-                Splice(start - shift, end - shift - growth, spliced(edited[start:end], new).decode())
-            )
-            absorbed.update(old)
-        shift += growth
-    return tuple(rebased), absorbed

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from math import inf, log
+from math import log
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +11,10 @@ from tree_sitter import Node
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import member_of, statements
 from mutemapr.model.bundle import Bundle
+from mutemapr.model.earlier import Earlier
 from mutemapr.model.prior import Prior
 from mutemapr.model.search import LogProbabilities, Scorer, search
+from mutemapr.model.sequel import END, SEQUEL
 from mutemapr.model.session import Model
 from mutemapr.rules.ingredients import Extras
 from mutemapr.suggest.steering import Hint, Steered
@@ -27,7 +29,9 @@ _PRIOR_SHARE = 0.15
 class Ranker:
     def __init__(self, model: Path | None = None, prior_only: bool = False) -> None:
         self._model = None if prior_only else Model(model)
-        self._prior = Prior(self._model.prior_counts if self._model else Bundle.open(model).tables()[1])
+        counts = self._model.prior_counts if self._model else Bundle.open(model).tables()[1]
+        self._prior = Prior(counts)
+        self.knows_sequels = f"chosen {SEQUEL} {END}" in counts  # or else each of its fixes has one edit
         self._new_templates = {
             each.name: log(each.odds_if_new) for each in TEMPLATES if not self._prior.knows(each)
         }
@@ -35,11 +39,16 @@ class Ranker:
         self.fault_scores = lru_cache(maxsize=8)(self._fault_scores)
 
     def scorer(
-        self, snapshot: Snapshot, statement: Node, later_faults: Sequence[Node] = (), hint: Hint | None = None
+        self,
+        snapshot: Snapshot,
+        statement: Node,
+        later_faults: Sequence[Node] = (),
+        hint: Hint | None = None,
+        earlier: Earlier | None = None,
     ) -> Scorer:
         scorer = self._prior.scorer(snapshot, statement)
         if self._model:
-            scorer = _Mixture(self._model.scorer(snapshot, statement, later_faults), scorer)
+            scorer = _Mixture(self._model.scorer(snapshot, statement, later_faults, earlier), scorer)
         scorer = _Reweighted(scorer, self._new_templates)
         return Steered(scorer, hint) if hint else scorer
 
@@ -49,15 +58,12 @@ class Ranker:
         statement: Node,
         later_faults: Sequence[Node] = (),
         masked: bool = True,
-        least: float = -inf,
         hint: Hint | None = None,
     ) -> Iterator[tuple[float, Edit]]:
         """Distinct edits with their log probabilities, best first. Each is computed when it is asked for."""
         scorer = self.scorer(snapshot, statement, later_faults, hint)
-        start = Derivation.start(
-            snapshot, statement, Extras(hint.exception if hint else None, has_sequel=bool(later_faults))
-        )
-        yield from search(start, scorer, masked, least)
+        start = Derivation.start(snapshot, statement, Extras(hint.exception if hint else None))
+        yield from search(start, scorer, masked)
 
     def fault_score(self, snapshot: Snapshot, statement: Node) -> float:
         """How likely it is to be the faulty statement of its member."""

@@ -3,22 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from math import exp
 
 from tree_sitter import Node
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import member_of
 from mutemapr.java.syntax.source import spliced
-from mutemapr.model.search import completions
+from mutemapr.suggest.chains import likeliest_chains
 from mutemapr.suggest.fix import Fix
-from mutemapr.suggest.links import linked_fix
 from mutemapr.suggest.ranking import Ranker
 from mutemapr.suggest.siblings import Twin, twins_of
-from mutemapr.templates.derivation import Derivation
-from mutemapr.templates.identity import identity_of
 
-_SPARE_EDITS = 1  # decoded beyond those shown, since further derivations of one may lift it
 _REPEATED_FIXES = 2  # of the best ones are also offered at the statement's siblings
 _STATEMENTS_PER_FIX = 4
 
@@ -38,39 +33,15 @@ class Suggester(Ranker):
         ]
         return list(islice(_distinct(snapshot, sorted(fixes, key=lambda fix: -fix.score)), top))
 
-    def single_fixes(
-        self,
-        snapshot: Snapshot,
-        statement: Node,
-        top: int,
-        later_faults: Sequence[Node] = (),
-        masked: bool = True,
-    ) -> list[Fix]:
-        """The best fixes at one place. Derivations of the same text add up."""
-        start = Derivation.start(snapshot, statement)
-        identity = identity_of(start.place)
-        unchanged = identity(())
-        fixes: dict[int, Fix] = {}
-        for log_probability, edit, _ in completions(
-            start, self.scorer(snapshot, statement, later_faults), masked
-        ):
-            if (key := identity(edit.splices)) != unchanged:
-                known = fixes.get(key) or Fix.of(0, edit)
-                fixes[key] = replace(known, score=known.score + exp(log_probability))
-            if len(fixes) == top + _SPARE_EDITS:
-                break
-        return sorted(fixes.values(), key=lambda fix: -fix.score)[:top]
-
     def _suspicion(self, snapshot: Snapshot, statement: Node) -> float:
         """Every statement of the file is as likely as any other until the model has compared its member's."""
         return self.fault_score(snapshot, statement) * len(self.fault_scores(snapshot, member_of(statement)))
 
     def _fixes_at(self, snapshot: Snapshot, statement: Node, top: int) -> list[Fix]:
-        singles = self.single_fixes(snapshot, statement, top)
+        fixes = [each.fix for each in likeliest_chains(self, snapshot, statement, top)]
         twins = twins_of(snapshot, statement)
-        repeated = [_at_twins(fix, twins) for fix in singles[:_REPEATED_FIXES]]
-        linked = linked_fix(self, snapshot, statement)
-        return [*singles, *filter(None, repeated), *([linked[1]] if linked else [])]
+        singles = [each for each in fixes if len(each.edits) == 1][:_REPEATED_FIXES]
+        return [*fixes, *filter(None, (_at_twins(each, twins) for each in singles))]
 
 
 def _at_twins(single: Fix, twins: Sequence[Twin]) -> Fix | None:

@@ -1,7 +1,7 @@
 """Code that looks like a statement's, and how its names would read here."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
@@ -63,17 +63,22 @@ def _donors(place: Place) -> Iterator[Donor]:
             if other.type == place.statement.type and other != place.statement:
                 matcher.set_seq1(theirs := tokens(header_of(other)))
                 if matcher.quick_ratio() >= _LEAST_LIKENESS and matcher.ratio() >= _LEAST_LIKENESS:
-                    pairs = (
-                        (one.decode(), another.decode())
-                        for kind, i, j, k, m in matcher.get_opcodes()
-                        if kind == "replace" and j - i == m - k
-                        for one, another in zip(theirs[i:j], own[k:m], strict=True)
-                    )
-                    names = {a: b for a, b in pairs if a.isidentifier() and b.isidentifier()}
-                    yield Donor(matcher.ratio(), other, names)
+                    yield Donor(matcher.ratio(), other, renaming(theirs, own))
 
 
-def adapted(place: Place, code: str, names: Mapping[str, str]) -> str:
+def renaming(theirs: Sequence[bytes], own: Sequence[bytes]) -> dict[str, str]:
+    """The names that stand in the same places of two similar runs of tokens."""
+    matcher = SequenceMatcher(None, theirs[:_MOST_TOKENS], own[:_MOST_TOKENS], autojunk=False)
+    pairs = (
+        (one.decode(), another.decode())
+        for kind, i, j, k, m in matcher.get_opcodes()
+        if kind == "replace" and j - i == m - k
+        for one, another in zip(theirs[i:j], own[k:m], strict=True)
+    )
+    return {a: b for a, b in pairs if a.isidentifier() and b.isidentifier()}
+
+
+def adapted(known: Collection[str], code: str, names: Mapping[str, str]) -> str:
     """Where `width` is our `height`, `maxWidth` is our `maxHeight`, if we have one."""
     trades = {
         old: new
@@ -88,7 +93,7 @@ def adapted(place: Place, code: str, names: Mapping[str, str]) -> str:
         if not found[1] or name in names or trades.keys().isdisjoint(sub_words(name)):
             return names.get(name, name)
         wanted = tuple(trades.get(word, word) for word in sub_words(name))
-        alike = (each for each in place.around.words if sub_words(each) == wanted)
+        alike = (each for each in known if sub_words(each) == wanted)
         return next((each for each in alike if each[0].isupper() == name[0].isupper()), name)
 
     return _NAME.sub(ours, code)

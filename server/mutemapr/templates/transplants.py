@@ -69,10 +69,10 @@ def _inserted(place: Place, side: str, graft: Sequence[Node], names: Mapping[str
         each.type not in (*_GRAFTS, "local_variable_declaration") for each in graft
     ):
         return
-    codes = [adapted(place, _laid_out(place, text(each)), names) for each in graft]
+    codes = [adapted(place.around.words, _laid_out(place, text(each)), names) for each in graft]
     code = layout.next_line.join(codes)
     present = [tokens(header_of(each)) for each in place.siblings]
-    is_new = not any(tokens(adapted(place, header_of(each), names)) in present for each in graft)
+    is_new = not any(tokens(adapted(place.around.words, header_of(each), names)) in present for each in graft)
     if is_new and len(code) <= _LARGEST_GRAFT:
         veto = _veto(place, place.grammar_after if side == "after" else place.grammar, code)
         veto = veto or Rule.CODE_IS_REACHABLE.unless(
@@ -85,7 +85,7 @@ def _inserted(place: Place, side: str, graft: Sequence[Node], names: Mapping[str
 
 def _rewritten(place: Place, donor: Donor) -> Iterator[Site]:
     statement, old = place.statement, header_of(place.statement)
-    code = adapted(place, header_of(donor.statement), donor.names)
+    code = adapted(place.around.words, header_of(donor.statement), donor.names)
     is_whole = statement.type in ("expression_statement", "return_statement", "throw_statement")
     if (is_whole or statement.type == "if_statement") and tokens(code) != tokens(old) and "//" not in code:
         veto = _veto(place, place.grammar, code if is_whole else f"{code};")
@@ -101,7 +101,7 @@ def _guarded(place: Place, donor: Donor) -> Iterator[Site]:
     if owner and owner.type in BLOCKS and children(owner) == [donor.statement]:
         owner = owner.parent
     if owner and is_plain_if(owner) and "//" not in header_of(owner):
-        header = one_line(adapted(place, header_of(owner), donor.names))
+        header = one_line(adapted(place.around.words, header_of(owner), donor.names))
         if header not in one_line(text(member_of(place.statement))):
             veto = _veto(place, place.grammar, f"{header};") or skipping_veto(
                 place.snapshot, [place.statement]

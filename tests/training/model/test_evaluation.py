@@ -6,7 +6,7 @@ import pytest
 from mutemapr.errors import UserError
 from mutemapr.model.bundle import SHIPPED
 from mutemapr_training.evaluate.command import accuracy
-from mutemapr_training.evaluate.mask_commands import coverage, gaps
+from mutemapr_training.evaluate.mask_commands import coverage, gaps, links
 from mutemapr_training.export.card import Card
 from mutemapr_training.figures import Share
 from tests.training.model.helpers import write_data
@@ -23,6 +23,14 @@ def test_a_model_finds_the_kind_of_fix_that_it_learnt(smoke, tmp_path, capsys):
     assert figures["several places: the whole fix is among five quick fixes"].of == 2
     assert Card.read(model).figures == figures
     assert (tmp_path / "beams.png").stat().st_size
+
+
+def test_links_tells_how_far_fixes_at_several_places_get(smoke, capsys):
+    links(smoke.mined, smoke.model, workers=1)
+    printed = capsys.readouterr().out
+    assert "| 1. every edit is expressible | 100.0% (1 of 1) |" in printed
+    assert "| a further place is changed by the same template | 0.0% (0 of 1) |" in printed
+    assert "| 3. a further place is found first |" in printed
 
 
 def test_a_fix_out_of_reach_counts_as_a_miss(smoke, tmp_path, capsys):

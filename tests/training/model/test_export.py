@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 import torch
@@ -14,7 +16,7 @@ from mutemapr_training.network.dimensions import Dimensions
 from mutemapr_training.network.loss import losses
 from mutemapr_training.network.network import Network
 from mutemapr_training.train.chunks import featurise
-from mutemapr_training.train.examples import labelled
+from mutemapr_training.train.examples import examples_of, faults_in_turn
 from mutemapr_training.train.store import Store
 
 
@@ -56,14 +58,16 @@ def test_the_server_scores_a_fix_and_a_location_as_training_does(both, smoke):
     store = Store(featurise([smoke.mined], smoke.cache, seed=0, workers=1), vocabulary, torch.device("cpu"))
     samples = [sample for sample in dataset.read(smoke.mined) if sample.split == "test"]
     served = {"is_fix": [], "is_location": []}
-    for sample in (sample for sample in samples if len(sample.faults) == 1):
+    for sample in samples:
         snapshot = dataset.snapshot_of(sample)
-        statement = snapshot.statement_at(sample.faults[0].statement)
-        served["is_location"].append(
-            -np.log(model.fault_scores(snapshot, member_of(statement))[statement.start_byte])
-        )
-        if found := labelled(snapshot, sample.faults[0]):
-            served["is_fix"].append(surprise(model.scorer(snapshot, statement), found[1]))
+        if len(sample.faults) == 1:
+            statement = snapshot.statement_at(sample.faults[0].statement)
+            scores = model.fault_scores(snapshot, member_of(statement))
+            served["is_location"].append(-np.log(scores[statement.start_byte]))
+        fixes = [each.fix for each in examples_of(sample, random.Random(0)) if each.fix]
+        for turn, fix in zip(faults_in_turn(snapshot, sample), fixes, strict=False):
+            scorer = model.scorer(fix.place.snapshot, fix.place.statement, earlier=turn.before)
+            served["is_fix"].append(surprise(scorer, fix))
     for kind, values in served.items():
         batch = store.batch(store.real("test", kind))
         parts = losses(batch, *network(batch))

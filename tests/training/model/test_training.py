@@ -1,7 +1,9 @@
 import json
+import random
 import shutil
 import socket
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
@@ -10,8 +12,11 @@ from safetensors.torch import load_file
 from mutemapr.errors import UserError
 from mutemapr.model.bundle import Bundle
 from mutemapr.model.graph import LATER_FAULT
+from mutemapr.model.sequel import END, SEQUEL
+from mutemapr_training.augment.command import augment
 from mutemapr_training.corpus import dataset
 from mutemapr_training.corpus.dataset import Fault
+from mutemapr_training.evaluate.command import accuracy
 from mutemapr_training.export.command import export
 from mutemapr_training.train import loop
 from mutemapr_training.train.chunks import featurise
@@ -26,11 +31,12 @@ from mutemapr_training.train.configurations import (
     without,
 )
 from mutemapr_training.train.curves import read_curves
+from mutemapr_training.train.examples import examples_of
 from mutemapr_training.train.run import Run
 from mutemapr_training.train.schedule import batches
 from mutemapr_training.train.store import Store
 from mutemapr_training.train.vocabulary import choose_vocabulary
-from tests.training.model.helpers import BOUND, SECRET, STRING, sample, write_data
+from tests.training.model.helpers import BOUND, RESULT, SECRET, STRING, sample, write_data
 
 
 @pytest.fixture(scope="module")
@@ -129,14 +135,52 @@ def test_an_ablation_changes_the_method_and_keeps_the_steps(ablation):
 
 
 def test_the_vocabulary_holds_shared_names_only(chunks):
-    assert "word:limit" in choose_vocabulary(chunks, 1000, fault_labels=True)
+    assert "word:limit" in choose_vocabulary(chunks, 1000)
     two = [chunk for chunk in chunks if set(chunk.uses) <= {"a", "b"}]
-    assert "word:limit" not in choose_vocabulary(two, 1000, fault_labels=True)
+    assert "word:limit" not in choose_vocabulary(two, 1000)
 
 
-def test_without_fault_labels_a_later_fault_is_padding(chunks):
-    assert choose_vocabulary(chunks, 10, fault_labels=True)[LATER_FAULT] != 0
-    assert choose_vocabulary(chunks, 10, fault_labels=False)[LATER_FAULT] == 0
+@pytest.mark.parametrize("share", [0, 1])
+def test_later_faults_are_marked_in_the_share_of_examples_asked_for(smoke, chunks, share):
+    vocabulary = Run.open(smoke.run).features
+    store = Store(chunks, vocabulary, torch.device("cpu"))
+    examples = [each for each in store.real("train", "is_fix") if store.columns["faults"][each] == 2]
+    marked = (store.batch(examples, share).nodes == vocabulary[LATER_FAULT]).flatten(1).any(1)
+    assert set(marked.tolist()) == {bool(share)}
+
+
+def test_a_real_fix_teaches_where_it_goes_on_and_a_planted_one_does_not():
+    real = sample(BOUND, RESULT)
+    first, second = (each for each in examples_of(real, random.Random(0)) if each.fix)
+    assert first.fix.steps[-1][1].node.text == b"return count;"
+    assert second.fix.steps[-1][1].label == END
+    assert "after:template:MO1" in second.holes[0]
+    (planted,) = (
+        each for each in examples_of(replace(real, origin="synthetic"), random.Random(0)) if each.fix
+    )
+    assert SEQUEL not in [hole.label for hole, _ in planted.fix.steps]
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_bytes(path.read_bytes()[:-40])])
+@pytest.mark.parametrize("name", ["library", "a.train.fixes.000.samples", "a.train.fixes.000.stubs"])
+def test_a_missing_or_damaged_file_of_a_data_set_is_named(smoke, tmp_path, name, harm):
+    data = shutil.copytree(smoke.augmented, tmp_path / "data")
+    harm(data / f"{name}.parquet")
+    for command in (
+        lambda: train([smoke.mined, data], tmp_path / "run", Name.SMOKE, cache=smoke.cache, workers=1),
+        lambda: augment(data, tmp_path / "more", workers=1),
+        lambda: accuracy(data, smoke.model, workers=1),
+    ):
+        with pytest.raises(UserError, match=rf"{name}\.parquet is (missing|damaged)"):
+            command()
+
+
+def test_a_shard_that_is_gone_whole_is_named(smoke, tmp_path):
+    data = shutil.copytree(smoke.augmented, tmp_path / "data")
+    for path in dataset.files_of(data, "b.clean.000"):
+        path.unlink()
+    with pytest.raises(UserError, match=r"b\.clean\.000\.samples\.parquet is missing"):
+        dataset.check(data)
 
 
 def test_a_sample_that_fails_is_counted_and_skipped(tmp_path):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import tree_sitter_java
-from tree_sitter import Language, Node, Parser, Tree
+from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
 
 JAVA = Language(tree_sitter_java.language())
 
@@ -41,6 +41,8 @@ _ALWAYS_STATEMENTS = (
         )
     }
 )
+_SOMETIMES_STATEMENTS = FIELDS | {"local_variable_declaration", "switch_expression"}
+_STATEMENTS = Query(JAVA, f"[({') ('.join(sorted(_ALWAYS_STATEMENTS | _SOMETIMES_STATEMENTS))})] @statement")
 _STATEMENT_LISTS = BLOCKS | {"switch_block_statement_group", "labeled_statement"}
 _MEMBERS = FIELDS | CONSTRUCTORS | {"method_declaration", "static_initializer", "enum_constant"}
 
@@ -119,7 +121,9 @@ def is_switch_statement(switch: Node) -> bool:
 
 
 def statements(node: Node) -> Iterator[Node]:
-    return filter(is_statement, walk(node))
+    """In source order. A query finds them several times faster than a walk."""
+    found = QueryCursor(_STATEMENTS).captures(node).get("statement", [])
+    return filter(is_statement, sorted(found, key=lambda each: (each.start_byte, -each.end_byte)))
 
 
 def is_member(node: Node, parent: Node) -> bool:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
 from pathlib import Path
@@ -42,6 +42,47 @@ def spliced(data: bytes, splices: Iterable[Splice]) -> bytes:
         pieces += [data[done : splice.start], splice.text.encode()]
         done = splice.end
     return b"".join([*pieces, data[done:]])
+
+
+def moved(offset: int, splices: Iterable[Splice]) -> int:
+    """Where the byte at that offset is once the splices are applied."""
+    return offset + sum(each.growth for each in splices if each.end <= offset)
+
+
+def rebased(
+    data: bytes, earlier: Sequence[Splice], later: Sequence[Splice]
+) -> tuple[tuple[Splice, ...], set[Splice]]:
+    """The later splices relative to `data`, and the earlier ones that they have taken in by touching them."""
+    spans: list[tuple[int, int, Splice, bool]] = [(each.start, each.end, each, True) for each in later]
+    shift = 0
+    for each in earlier:
+        spans.append((each.start + shift, each.end + shift + each.growth, each, False))
+        shift += each.growth
+    clusters: list[list[tuple[int, int, Splice, bool]]] = []
+    for span in sorted(spans, key=lambda span: span[:2]):
+        if not clusters or span[0] > max(end for _, end, _, _ in clusters[-1]):
+            clusters.append([])
+        clusters[-1].append(span)
+
+    edited = spliced(data, earlier)
+    result, absorbed, shift = [], set(), 0
+    for cluster in clusters:
+        start, end = cluster[0][0], max(span[1] for span in cluster)
+        old = [splice for _, _, splice, is_later in cluster if not is_later]
+        new = [Splice(s.start - start, s.end - start, s.text) for _, _, s, is_later in cluster if is_later]
+        growth = sum(each.growth for each in old)
+        if new:
+            result.append(
+                Splice(start - shift, end - shift - growth, spliced(edited[start:end], new).decode())
+            )
+            absorbed.update(old)
+        shift += growth
+    return tuple(result), absorbed
+
+
+def is_import(splice: Splice) -> bool:
+    """Whether it adds one, and does nothing else."""
+    return splice.start == splice.end and re.fullmatch(r"\s*import [\w$.]+;\s*", splice.text) is not None
 
 
 def clashes(splice: Splice, others: Iterable[Splice]) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, takewhile
+from math import log
 from random import getrandbits
 from threading import Event
 
@@ -20,6 +21,7 @@ from mutemapr.repair.decoding.jobs import Hints, PlainEdit, Proposal, Repetition
 from mutemapr.repair.decoding.snapshots import Snapshots
 from mutemapr.repair.recent import RecentKeys
 from mutemapr.rules.ingredients import Extras
+from mutemapr.suggest.chains import likeliest_chains
 from mutemapr.suggest.copies import at_copies
 from mutemapr.suggest.ranking import Ranker
 from mutemapr.suggest.siblings import Twin, twins_of
@@ -32,6 +34,7 @@ from mutemapr.templates.template import Edit
 _BLOCKS_IN_A_MEGABYTE = 8000
 _FULL_AFTER_TIDYING = 0.85
 _EDITS_BETWEEN_LOOKS = 16
+_COMPETING_FIXES = 20
 _KEPT_SEARCHES = 600
 _KEPT_PARTIAL_EDITS = 20_000
 
@@ -95,6 +98,14 @@ class Decoder:
                 at_twins.append((_plain(repeated), twin.likeness))
         wider = at_copies(prepared.node, prepared.twins, edit)
         return Repetition(at_twins, _plain(wider) if wider else None)
+
+    def chains(self, job: jobs.Chain) -> list[list[Proposal]]:
+        found = likeliest_chains(self._ranker, *self._snapshots.find(job.statement), _COMPETING_FIXES)
+        return [
+            [Proposal(log(probability), _plain(edit), None) for edit, probability in each.links]
+            for each in found
+            if len(each.links) > 1
+        ]
 
     def tidy(self) -> None:
         if self._fullness() < 1:
@@ -166,6 +177,8 @@ class _Service:
         assert self._decoder
         if isinstance(job, jobs.Decode):
             return self._decoder.decode(job, cancel)
+        if isinstance(job, jobs.Chain):
+            return self._decoder.chains(job)
         return self._decoder.blame(job) if isinstance(job, jobs.Blame) else self._decoder.repeat(job)
 
     def tidy(self, _: int) -> None:

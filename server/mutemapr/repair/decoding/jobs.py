@@ -89,4 +89,10 @@ class Repeat(NamedTuple):
     choices: tuple[int, ...]
 
 
-Job = Load | Open | Blame | Decode | Repeat
+class Chain(NamedTuple):
+    """Asks for fixes at several places that begin here. Each edit is of the text that the last one left."""
+
+    statement: Statement
+
+
+Job = Load | Open | Blame | Decode | Repeat | Chain

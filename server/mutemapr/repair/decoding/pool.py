@@ -89,6 +89,9 @@ class DecoderPool:
     def repeat(self, statement: Statement, hints: Hints, choices: tuple[int, ...]) -> Future[Repetition]:
         return self._remembered(jobs.Repeat(statement, hints, choices), statement, 4)
 
+    def chains(self, statement: Statement) -> Future[list[list[Proposal]]]:
+        return self._remembered(jobs.Chain(statement), statement, 8)
+
     def rest(self) -> None:
         """Abandons all jobs."""
         self._cancel.set()

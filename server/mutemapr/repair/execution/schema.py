@@ -12,11 +12,11 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import CONSTRUCTORS, modifiers_of, part, text
-from mutemapr.java.syntax.source import Splice, spliced
+from mutemapr.java.syntax.source import Splice, is_import, spliced
 from mutemapr.java.types.naming import parameter_name, parameter_nodes
 from mutemapr.jvm.compiler import REQUIRED, Piece, Source
 from mutemapr.repair.execution.regions import Region, Regions, variable_span
-from mutemapr.repair.patch import Patch, is_import
+from mutemapr.repair.patch import Patch
 from mutemapr.repair.workspace.program import Program, SourceFile
 
 _NUMBER = "mutemapr.runner.Probe.candidate()"

@@ -24,12 +24,16 @@ class Round:
 
     def extended(self, suspect: Suspect, edit: PlainEdit, cost: float) -> Patch | None:
         """None if the edit clashes with the partial fix."""
-        path = suspect.statement.path
-        change = Change(path, edit.splices, (PlacedEdit(path, edit.line, edit.template, edit.title),), cost)
+        change = change_of(suspect, edit, cost)
         if suspect.statement.splices:
-            file = self.program.files[path]
+            file = self.program.files[change.path]
             return self.base.then(change, file.data, file.lines)
         return self.base.joined([change])
+
+
+def change_of(suspect: Suspect, edit: PlainEdit, cost: float) -> Change:
+    path = suspect.statement.path
+    return Change(path, edit.splices, (PlacedEdit(path, edit.line, edit.template, edit.title),), cost)
 
 
 class Candidate(NamedTuple):

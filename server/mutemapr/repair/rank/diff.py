@@ -7,9 +7,9 @@ from functools import cached_property
 from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import parse, walk
-from mutemapr.java.syntax.source import Splice, spliced
+from mutemapr.java.syntax.source import Splice, is_import, spliced
 from mutemapr.repair.diagnose.failure import Failure
-from mutemapr.repair.patch import Patch, is_import
+from mutemapr.repair.patch import Patch
 from mutemapr.repair.workspace.history import History
 from mutemapr.repair.workspace.program import Program
 

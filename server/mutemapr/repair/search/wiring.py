@@ -9,6 +9,7 @@ from mutemapr.repair.decoding.pool import DecoderPool
 from mutemapr.repair.diagnose.locator import Locator
 from mutemapr.repair.diagnose.suspect import Suspect
 from mutemapr.repair.execution.pool import Worker, WorkerPool
+from mutemapr.repair.generate.chains import Chains
 from mutemapr.repair.generate.pairs import Pairs
 from mutemapr.repair.generate.partial_fixes import PartialFixes
 from mutemapr.repair.generate.repeats import Repeats
@@ -40,6 +41,7 @@ class Wiring:
         if self.request.rounds > 1:
             open_round = partial(self._open_round, first)
             sources += [Pairs(first), PartialFixes(first, self.request.rounds, open_round, is_doubtful)]
+            sources.append(Chains(first, suspects, templates, self.decoders))
         return Scheduler(sources, self._test, self.trace)
 
     def _test(self, batch: Sequence[Candidate], report: Callable[[Candidate, Verdict], None]) -> Future[None]:

@@ -13,11 +13,11 @@ from mutemapr.errors import UserError
 from mutemapr.java.syntax.lines import Lines
 from mutemapr.java.syntax.nodes import CONSTRUCTORS
 from mutemapr.java.syntax.parsing import ParsedFile, check_limits, outermost_member
-from mutemapr.java.syntax.source import MAX_BYTES, Splice, source_text, spliced
+from mutemapr.java.syntax.source import MAX_BYTES, Splice, is_import, source_text, spliced
 from mutemapr.jvm.outcome import Probes
 from mutemapr.project.description import Module, Project, SourceSet
 from mutemapr.project.team import FILE
-from mutemapr.repair.patch import Patch, is_import
+from mutemapr.repair.patch import Patch
 
 _CALLED = CONSTRUCTORS | {"method_declaration"}
 
