@@ -93,9 +93,9 @@ def _code_version() -> str:
     sources = [
         path for layer in ("java", "rules", "templates", "model") for path in (server / layer).rglob("*.py")
     ]
-    sources = [path for path in sources if path.stem not in _ONLY_SERVING]
+    sources = [path for path in sorted(sources) if path.stem not in _ONLY_SERVING]
     sources += [Path(__file__), Path(__file__).with_name("examples.py")]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
 def _write(job: tuple[Slice, int, Path]) -> None:

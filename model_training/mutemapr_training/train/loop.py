@@ -24,6 +24,7 @@ from mutemapr_training.train import schedule
 from mutemapr_training.train.chunks import Chunk
 from mutemapr_training.train.configurations import Configuration
 from mutemapr_training.train.curves import write_curves
+from mutemapr_training.train.muon import Muon
 from mutemapr_training.train.run import Run
 from mutemapr_training.train.store import Store
 from mutemapr_training.train.vocabulary import NAMES
@@ -119,7 +120,7 @@ def _optimisers(network: Network, configuration: Configuration) -> dict[str, tor
         "optimiser": torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     }
     if matrices:
-        found["muon"] = torch.optim.Muon(list(matrices), weight_decay=decay, adjust_lr_fn="match_rms_adamw")
+        found["muon"] = Muon(list(matrices), decay)
     return found
 
 
