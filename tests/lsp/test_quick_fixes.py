@@ -169,6 +169,10 @@ def test_other_files_count_as_they_are_on_disk_or_in_their_buffers(editor, tmp_p
     editor.report_change(gauge)
     assert not suggests(editor, uri, "peak")
 
+    editor.report_change(write(tmp_path, "Gauge", GAUGE % "crest").parent)  # as for a renamed folder
+    assert suggests(editor, uri, "crest")
+    gauge.unlink()
+
     editor.open(gauge, GAUGE % "summit")
     assert suggests(editor, uri, "summit")
 

@@ -9,6 +9,7 @@ CLASSES = ["a.CartTest", "a.CartTest$Inner", "a.b.TestShop", "a.CartIT", "Loose"
 
 def launch(folder="/", **settings):
     facts = {"goal": "test", "module": "m", "folder": str(folder), "properties": {}, "runners": []}
+    facts |= {"runsOnlyPlatform": "false", "toolchainJava": None, "javaHome": "/jdk"}
     return launch_of(
         Step({**facts, "testOutput": "target/test-classes", "settings": list(settings.items())}), (), {}
     )
@@ -21,6 +22,7 @@ def launch(folder="/", **settings):
         ({"includes": "**/*IT.java, Loose"}, ["a.CartIT", "Loose"]),
         ({"includes": "a.b.TestShop.*"}, ["a.b.TestShop"]),
         ({"includes": "%regex[.*Cart(IT|Test)\\.class]"}, ["a.CartTest", "a.CartIT"]),
+        ({"test": "%regex[.*IT.class#one.*|two.*], %regex[Loose.*]"}, ["a.CartIT", "Loose"]),
         ({"excludes": "**/b/**"}, ["a.CartTest"]),
         ({"test": "Cart*, !CartTest*"}, ["a.CartIT"]),
     ],
@@ -35,13 +37,6 @@ def test_surefire_method_patterns():
         name for name in ("addsOne", "total", "totals") if chosen.method_filter.admits(f"a.CartTest#{name}")
     ]
     assert methods == ["addsOne", "total"]
-
-
-@pytest.mark.parametrize("saved", ["a = 1\n# b=2\nc:x y\n", "\ufeffa = 1\r\n# b=2\r\nc:x y"])
-def test_system_properties_file(tmp_path, saved):
-    (tmp_path / "test.properties").write_bytes(saved.encode())
-    properties = launch(tmp_path, systemPropertiesFile="test.properties").system_properties
-    assert properties == {"basedir": str(tmp_path), "a": "1", "c": "x y"}
 
 
 def test_arg_line_keeps_backslashes_and_drops_unset_properties():

@@ -10,6 +10,7 @@ from mutemapr.errors import UserError
 from mutemapr.java.syntax.source import Splice
 from mutemapr.repair.report.apply import apply, recover
 from mutemapr.repair.report.result import FileChange
+from mutemapr.repair.workspace.encoding import can_be_kept, decoded
 
 BEFORE = "a < b // größer\r\n"
 
@@ -105,3 +106,14 @@ def test_of_two_at_once_one_writes(changes, tmp_path):
         jobs = [pool.submit(apply, tmp_path, changes, lambda: time.sleep(0.2)) for _ in range(2)]
     assert sorted(isinstance(each.exception(), UserError) for each in jobs) == [False, True]
     assert texts(tmp_path) == [changes[0].after] * 2
+
+
+def test_a_character_with_two_forms_keeps_the_one_that_it_has(tmp_path):
+    file, data = tmp_path / "A.java", b"/* \xfa\x54 \x87\x90 */ a < b /* \xee\xf9 */\r\n"
+    file.write_bytes(data)
+    text, irregular = decoded(file, "MS932")
+    assert can_be_kept(irregular, text, "MS932")
+    at = text.encode().index(b"<")
+    change = FileChange(file, file.name, text, (Splice(at, at + 1, "<="),), "MS932", irregular)
+    apply(tmp_path, [change], lambda: None)
+    assert file.read_bytes() == data.replace(b"<", b"<=")

@@ -6,7 +6,7 @@ from mutemapr.project.description import NotRun, Project
 from mutemapr.repair.diagnose.failure import Failure
 from mutemapr.repair.patch import PlacedEdit
 from mutemapr.repair.report.result import FileChange, Repair, Result, Stats, SuspiciousLine
-from mutemapr.repair.report.sarif import result_sarif
+from mutemapr.repair.report.sarif import error_sarif, result_sarif
 
 ROOT = Path("/my shop").absolute()
 FILE = ROOT / "src/Ca#rt.java"
@@ -58,3 +58,20 @@ def test_what_was_not_run_is_there_even_without_a_finding():
     (notification,) = run["invocations"][0]["toolExecutionNotifications"]
     assert notification["message"]["text"] == r"Not run: AIT\[1\]: late."
     assert run["properties"]["not_run"] == [{"what": "AIT[1]", "why": "late"}]
+
+
+def test_paths_start_at_the_top_of_the_repository(tmp_path):
+    (tmp_path / ".git").mkdir()
+    line = SuspiciousLine(tmp_path / "shop/Cart.java", 7, 1.0, 0.1)
+    result = Result(
+        Project(tmp_path / "shop", "plain", ()), "not-repaired", Stats(), FAILURES, suspicious=(line,)
+    )
+    (run,) = result_sarif(result)["runs"]
+    assert (
+        run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "shop/Cart.java"
+    )
+    assert run["originalUriBaseIds"]["PROJECT"]["uri"] == f"{tmp_path.as_uri()}/"
+
+
+def test_a_run_that_failed_does_not_claim_to_have_found_nothing():
+    assert "results" not in error_sarif("No JDK")["runs"][0]

@@ -19,6 +19,7 @@ OUTCOMES = [Outcome.read("m", {"entry": n.partition("#")[0], "id": n, "name": n}
         ("bank/*Test.java, #tax", [1, 3]),
         ("!CartTest", [3]),
         ("%regex[.*Loan.*]", [3]),
+        ("%regex[.*Lo{1,2}an.*], %regex[#ta.*]", [1, 3]),
     ],
 )
 def test_patterns_are_those_of_maven(pattern, chosen):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mutemapr.cli.program import printable
+from mutemapr.cli.program import BuildToolOption, printable
 from mutemapr.errors import UserError
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ def doctor(
         Path | None, typer.Option(help="A model bundle.", show_default="the shipped one")
     ] = None,
     java_home: Annotated[Path | None, typer.Option(help="The JDK.", show_default="the build's")] = None,
+    build_tool: BuildToolOption = None,
     encoding: Annotated[str | None, typer.Option(help="Of the sources.", show_default="the build's")] = None,
     classpath: Annotated[str | None, typer.Option(help="Libraries, when there is no build file.")] = None,
     source_dir: Annotated[list[Path] | None, typer.Option(help="Sources, with --classpath.")] = None,
@@ -32,19 +33,23 @@ def doctor(
 ) -> None:
     """Show what a repair would use, and how to fix what is missing. Runs no test."""
     from mutemapr.confinement.sandbox import protection
-    from mutemapr.jvm.jdk import find_jdk
+    from mutemapr.jvm.jdk import compiling_jdk, find_jdk
     from mutemapr.jvm.process import worker_jar
     from mutemapr.project.description import ProjectOptions
     from mutemapr.project.loading import load_project
     from mutemapr.project.team import FILE
     from mutemapr.storage import checked_cache
 
-    options = ProjectOptions(classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home)
+    options = ProjectOptions(
+        classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home, build_tool
+    )
     findings = _Findings()
     with findings.about("Build"):
         described = load_project(project, options, lambda message: typer.echo(message, err=True))
-        java_home = java_home or described.java_home
+        java_home = compiling_jdk(described, java_home).home
         findings.found(f"{_TOOL_NAMES[described.tool]} in {described.root}")
+        for note in described.notes:
+            findings.found(note)
         for module in described.modules:
             findings.found(_summary(module), "Module")
         with findings.about("Team"):

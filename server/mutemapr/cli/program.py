@@ -3,11 +3,16 @@
 import re
 import sys
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from mutemapr.errors import UserError
+
+BuildToolOption = Annotated[
+    Literal["maven", "gradle"] | None,
+    typer.Option(help="For a project that has both builds.", show_default="the one that works"),
+]
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 

@@ -15,6 +15,7 @@ import typer
 from typer import Option
 from typer.core import TyperCommand
 
+from mutemapr.cli.program import BuildToolOption
 from mutemapr.errors import UserError
 
 if TYPE_CHECKING:
@@ -85,6 +86,7 @@ def repair(
         bool, Option("--prior-only", help="Rank by frequency, without the network.")
     ] = False,
     java_home: Annotated[Path | None, Option(help="The JDK.", show_default="the build's")] = None,
+    build_tool: BuildToolOption = None,
     encoding: Annotated[str | None, Option(help="Of the sources.", show_default="the build's")] = None,
     classpath: Annotated[
         str | None, Option(help="Without a build file: the jars, as for `java -cp`.")
@@ -104,7 +106,9 @@ def repair(
     from mutemapr.repair.request import Request
     from mutemapr.repair.session import RepairSession
 
-    options = ProjectOptions(classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home)
+    options = ProjectOptions(
+        classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home, build_tool
+    )
     display = Display(shows_fixes=not as_json)
     try:
         for flag, file in (("--patch", patch), ("--sarif", sarif), ("--trace", trace)):
@@ -165,7 +169,7 @@ def _deliver(result: Result, patch: Path | None, should_apply: bool) -> bool:
     if result.status != "repaired":
         return False
     if patch:
-        _write(patch, patch_of(result.fixes[0]))
+        _write(patch, patch_of(result.fixes[0], result.project.root))
     if should_apply:
         apply(result.project.root, result.fixes[0].changes, result.changed_input)
     return should_apply

@@ -23,6 +23,7 @@ FOR_CANDIDATES = (
     "-XX:MaxJavaStackTraceDepth=128",
 )
 _TEMPORARY = "-Djava.io.tmpdir="
+_SET_BY_WORKER = "-Dmutemapr.late."
 # Windows takes 32,767 characters for the whole command.
 _LONGEST_CLASSPATH = 24_000
 _MANIFEST_LINE = 70
@@ -39,8 +40,8 @@ def runner_command(
 ) -> list[str | Path]:
     """The build's own arguments come after ours, and win."""
     properties = [f"-D{name}={value}" for name, value in launch.system_properties.items()]
-    own = [scratch_copy.relocated(each) for each in (*launch.jvm_arguments, *properties)]
-    own = [each for each in own if not each.startswith(_TEMPORARY) or _is_in_copy(each, scratch_copy)]
+    own = _relocated(launch.jvm_arguments, scratch_copy)
+    own += [each.replace("-D", _SET_BY_WORKER, 1) for each in _relocated(properties, scratch_copy)]
     ours = [agent_option(sandbox), *sandbox_options(sandbox), heap_option(megabytes), *tuning]
     entries = classpath_arguments(jdk, [*classpath, str(worker_jar())], sandbox.folder)
     return [jdk.java, *ours, *own, *entries, "mutemapr.runner.Runner"]
@@ -52,6 +53,11 @@ def agent_option(sandbox: Sandbox) -> str:
 
 def sandbox_options(sandbox: Sandbox) -> list[str]:
     return [f"-Duser.home={sandbox.home}", f"{_TEMPORARY}{sandbox.temporary}", "-XX:-UsePerfData"]
+
+
+def _relocated(options: Sequence[str], scratch_copy: ScratchCopy) -> list[str]:
+    moved = map(scratch_copy.relocated, options)
+    return [each for each in moved if not each.startswith(_TEMPORARY) or _is_in_copy(each, scratch_copy)]
 
 
 def _is_in_copy(option: str, scratch_copy: ScratchCopy) -> bool:

@@ -84,7 +84,7 @@ class Compiler:
     ) -> Compilation:
         """Writes the classes to `uninstrumented` as javac makes them, and to `instrumented` with probes."""
         request = {
-            "options": settings.options,
+            "options": self._known(settings.options),
             "classpath": settings.classpath,
             "processorPath": settings.processor_path,
             "generated": settings.generated,
@@ -120,6 +120,10 @@ class Compiler:
     def close(self) -> None:
         if self._jvm:
             self._jvm.close()
+
+    def _known(self, options: Sequence[str]) -> list[str]:
+        """Maven leaves --release out on JDK 8, which lacks it."""
+        return ["-source" if each == "--release" and self._jdk.version == 8 else each for each in options]
 
     def _command(self) -> list[str | Path]:
         opened = [f"--add-opens=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED" for name in _OPENED]

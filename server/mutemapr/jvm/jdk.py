@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from mutemapr.errors import UserError
+from mutemapr.project.description import Project
 
 OLDEST = 8
 _REMEDY = f"Install a JDK, version {OLDEST} or newer, and name it with JAVA_HOME or --java-home."
@@ -36,6 +37,16 @@ def find_jdk(java_home: Path | None = None) -> Jdk:
     if javac is None:
         raise UserError(f"No JDK was found: JAVA_HOME is not set and javac is not on PATH. {_REMEDY}")
     return _checked(_home_of(Path(javac).resolve()))
+
+
+def compiling_jdk(project: Project, java_home: Path | None) -> Jdk:
+    """The one given, else the newest that the build compiles with. It can compile for the older ones."""
+    homes = [] if java_home else [each.java_home for each in project.source_sets if each.java_home]
+    return (
+        max(map(find_jdk, dict.fromkeys(homes)), key=lambda each: each.version)
+        if homes
+        else find_jdk(java_home)
+    )
 
 
 def _checked(home: Path) -> Jdk:

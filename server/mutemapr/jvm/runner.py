@@ -14,7 +14,7 @@ from mutemapr.errors import UserError
 from mutemapr.jvm.command import runner_command
 from mutemapr.jvm.external import ExternalAccess
 from mutemapr.jvm.footprint import FILE, TEMPORARY_FILE, Footprint
-from mutemapr.jvm.jdk import Jdk
+from mutemapr.jvm.jdk import Jdk, find_jdk
 from mutemapr.jvm.outcome import WHOLE_CLASS, Group, Outcome, Survey, Trial, probes_of
 from mutemapr.jvm.process import Jvm, JvmLostError, Message, StoppedError
 from mutemapr.jvm.scratch_copy import ScratchCopy, remove
@@ -52,6 +52,7 @@ class Runner:
         """But for the options in `tuning`, its JVM is set up as the build's. A first run has no candidate."""
         self._conditions, self._stop = conditions, conditions.stop
         self._module, self._copy, self._megabytes, self._tuning = module, scratch_copy, megabytes, tuning
+        self._jdk = find_jdk(module.launch.java_home) if module.launch.java_home else conditions.jdk
         self._has_network = conditions.external.admits(is_first_run)
         self._entries = [scratch_copy.relocated(str(e)) if e.is_dir() else str(e) for e in classpath]
         self._folders = [moved for moved, e in zip(self._entries, classpath, strict=True) if e.is_dir()]
@@ -70,6 +71,12 @@ class Runner:
 
         With `overlays`, the project's classes are loaded afresh, from those folders first.
         """
+        if self._module.launch.isolates_classes and overlays is None and len(groups) > 1:
+            survey = Survey()
+            for group in (each for each in groups if not each.is_optional):
+                survey |= self.survey([group], None, probes, watch, 0, until_runaway)
+                self.close()
+            return survey
         survey, remaining = Survey(), list(groups)
         more = {"probes": probes, "isDetailed": True, "millisForOptional": millis_for_optional}
         with self._conditions.external.turn(self._has_network):
@@ -113,7 +120,7 @@ class Runner:
             folder.mkdir(parents=True, exist_ok=True)
             sandbox = Sandbox(self._conditions.limits, self._has_network)
             command = runner_command(
-                self._conditions.jdk,
+                self._jdk,
                 launch,
                 self._entries,
                 scratch_copy,
@@ -205,6 +212,8 @@ class Runner:
         launch = self._module.launch
         selection = {
             "framework": launch.framework,
+            "includedEngines": launch.included_engines,
+            "excludedEngines": launch.excluded_engines,
             "includedTags": launch.included_tags,
             "excludedTags": launch.excluded_tags,
             "includedMethods": [regex_of(each).pattern for each in launch.method_filter.includes],
@@ -216,7 +225,8 @@ class Runner:
         ]
         folders = None if overlays is None else [*overlays, *self._folders]
         jvm = self._start()
-        jvm.send({"folders": folders, "selection": selection, "trials": listed, **more})
+        request = {"folders": folders, "selection": selection, "isolatesClasses": launch.isolates_classes}
+        jvm.send({**request, "trials": listed, **more})
         return jvm
 
     def _clean_up(self, report: Message) -> bool:
@@ -233,7 +243,7 @@ class Runner:
     def _cannot_start(self, error: JvmLostError) -> UserError:
         return UserError(
             f"The JVM for the tests of {self._module.name} does not start. Check that the tests run in the "
-            f"build, and that the JDK in {self._conditions.jdk.home} is the right one (--java-home).\n{error}"
+            f"build, and that the JDK in {self._jdk.home} is the right one (--java-home).\n{error}"
         )
 
 

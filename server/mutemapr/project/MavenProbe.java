@@ -1,6 +1,11 @@
 package mutemapr;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.File;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
@@ -11,6 +16,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Collectors;
 import javax.inject.Inject;
 import javax.inject.Named;
@@ -57,6 +63,8 @@ public final class MavenProbe implements MojoExecutionListener {
         {"junit:junit:jar:3", "surefire-junit3"},
     };
 
+    private static final String FORK_NUMBER = "[$@]\\{surefire\\.(fork|thread)Number}";
+
     private final Provider<RepositorySystem> repositories;
     private final Provider<ToolchainManager> toolchains;
 
@@ -80,7 +88,11 @@ public final class MavenProbe implements MojoExecutionListener {
         try {
             Map<String, Object> step = describe(event.getSession(), event.getProject(), event.getExecution());
             if (runsTests) {
-                step.put("runners", resolve(event.getSession(), event.getProject(), missingRunners(event)));
+                Xpp3Dom further = event.getExecution().getConfiguration().getChild("additionalClasspathDependencies");
+                List<String> runners = missingRunners(event);
+                step.put("runsOnlyPlatform", runsOnlyPlatform(event, runners));
+                runners.addAll(coordinates(further, event.getProject(), evaluator(event)));
+                step.put("runners", resolve(event.getSession(), event.getProject(), runners));
                 step.put("otherRuns", otherRuns(event));
                 fetchProviders(event);
                 event.getMojo().getClass().getMethod("setSkip", boolean.class).invoke(event.getMojo(), true);
@@ -100,7 +112,7 @@ public final class MavenProbe implements MojoExecutionListener {
     private Map<String, Object> describe(MavenSession session, MavenProject project, MojoExecution execution)
             throws DependencyResolutionException {
         ExpressionEvaluator evaluator = new PluginParameterExpressionEvaluator(session, execution);
-        Toolchain toolchain = toolchains.get().getToolchainFromBuildContext("jdk", session);
+        Toolchain toolchain = toolchain(session, execution.getConfiguration().getChild("jdkToolchain"), evaluator);
         Map<String, Object> step = new LinkedHashMap<>();
         step.put("goal", execution.getGoal());
         step.put("id", execution.getExecutionId());
@@ -113,7 +125,10 @@ public final class MavenProbe implements MojoExecutionListener {
         step.put("buildFolder", project.getBuild().getDirectory());
         step.put("output", project.getBuild().getOutputDirectory());
         step.put("testOutput", project.getBuild().getTestOutputDirectory());
-        step.put("inputs", inputs(session, project));
+        step.put("roots", execution.getGoal().equals("compile")
+                ? project.getCompileSourceRoots()
+                : project.getTestCompileSourceRoots());
+        step.put("inputs", inputs(session, project, execution, evaluator));
         step.put("properties", project.getProperties());
         step.put("userProperties", session.getUserProperties());
         step.put("javaHome", System.getProperty("java.home"));
@@ -125,15 +140,41 @@ public final class MavenProbe implements MojoExecutionListener {
         step.put("settings", evaluate(execution.getConfiguration(), evaluator));
         Xpp3Dom processors = execution.getConfiguration().getChild("annotationProcessorPaths");
         if (processors != null && processors.getChildCount() > 0) {
-            step.put("processorPath", resolve(session, project, processorNames(processors, project, evaluator)));
+            step.put("processorPath", resolve(session, project, coordinates(processors, project, evaluator)));
         }
         return step;
     }
 
+    private static ExpressionEvaluator evaluator(MojoExecutionEvent event) {
+        return new PluginParameterExpressionEvaluator(event.getSession(), event.getExecution());
+    }
+
+    /** The step's own if it asks for one, or else the build's. */
+    private Toolchain toolchain(MavenSession session, Xpp3Dom wanted, ExpressionEvaluator evaluator) {
+        Map<String, String> requirements = new LinkedHashMap<>();
+        for (Xpp3Dom each : wanted == null ? new Xpp3Dom[0] : wanted.getChildren()) {
+            requirements.put(each.getName(), String.valueOf(evaluate(each, evaluator)));
+        }
+        List<Toolchain> own = requirements.isEmpty()
+                ? Collections.emptyList()
+                : toolchains.get().getToolchains(session, "jdk", requirements);
+        return own.isEmpty() ? toolchains.get().getToolchainFromBuildContext("jdk", session) : own.get(0);
+    }
+
+    /** From 2.22 to 3.5 Surefire takes one provider. Where it adds Jupiter's engine, it adds Vintage too. */
+    private static boolean runsOnlyPlatform(MojoExecutionEvent event, List<String> runners) {
+        String artifacts = event.getProject().getArtifacts().toString();
+        return event.getExecution().getVersion().matches("(2\\.22|3\\.[0-5])\\..*")
+                && artifacts.contains(":junit-platform-commons:")
+                && !artifacts.contains(":junit-platform-runner:")
+                && runners.stream().noneMatch(name -> name.contains(":junit-jupiter-engine:"))
+                && event.getExecution().getPlugin().getDependencies().stream()
+                        .noneMatch(dependency -> dependency.getArtifactId().matches("surefire-(junit[34].*|testng)"));
+    }
+
     /** The module's executions that run tests, as its POM has them. Those after this phase never get here. */
     private static List<Object> otherRuns(MojoExecutionEvent event) {
-        ExpressionEvaluator evaluator =
-                new PluginParameterExpressionEvaluator(event.getSession(), event.getExecution());
+        ExpressionEvaluator evaluator = evaluator(event);
         List<Object> runs = new ArrayList<>();
         for (Plugin plugin : event.getProject().getBuildPlugins()) {
             for (PluginExecution execution : plugin.getExecutions()) {
@@ -168,8 +209,11 @@ public final class MavenProbe implements MojoExecutionListener {
         }
     }
 
-    private static List<Object> inputs(MavenSession session, MavenProject project) {
+    private static List<Object> inputs(
+            MavenSession session, MavenProject project, MojoExecution execution, ExpressionEvaluator evaluator) {
         List<Object> inputs = new ArrayList<>();
+        Xpp3Dom properties = execution.getConfiguration().getChild("systemPropertiesFile");
+        inputs.add(properties == null ? null : valueOf(properties, evaluator));
         inputs.add(session.getRequest().getPom());
         for (MavenProject pom = project; pom != null && pom.getFile() != null; pom = pom.getParent()) {
             inputs.add(pom.getFile());
@@ -186,25 +230,48 @@ public final class MavenProbe implements MojoExecutionListener {
                     .map(child -> Arrays.asList(child.getName(), evaluate(child, evaluator)))
                     .collect(Collectors.toList());
         }
+        Object value = valueOf(setting, evaluator);
+        if (value instanceof Collection) {
+            return ((Collection<?>) value).stream()
+                    .map(item -> Arrays.asList("item", String.valueOf(item)))
+                    .collect(Collectors.toList());
+        }
+        if (value != null && setting.getName().matches("systemPropertiesFile|configurationParameters")) {
+            return properties(setting.getName(), value.toString(), evaluator);
+        }
+        return value instanceof Comparable ? value : null; // text, numbers and files, not Maven's own objects
+    }
+
+    private static Object valueOf(Xpp3Dom setting, ExpressionEvaluator evaluator) {
         try {
             Object value = evaluator.evaluate(setting.getValue());
             if (value == null) {
                 value = evaluator.evaluate(setting.getAttribute("default-value"));
             }
-            if (value instanceof Collection) {
-                return ((Collection<?>) value).stream()
-                        .map(item -> Arrays.asList("item", String.valueOf(item)))
-                        .collect(Collectors.toList());
-            }
-            return value instanceof Comparable ? value : null; // text, numbers and files, not Maven's own objects
+            return value instanceof String ? ((String) value).replaceAll(FORK_NUMBER, "1") : value;
         } catch (ExpressionEvaluationException e) {
             return null; // the step itself was configured without it
         }
     }
 
-    private static List<String> processorNames(Xpp3Dom paths, MavenProject project, ExpressionEvaluator evaluator) {
+    /** Those in the file that the value names, or in the value itself. */
+    private static Object properties(String setting, String value, ExpressionEvaluator evaluator) {
+        Properties properties = new Properties();
+        try (Reader reader = setting.endsWith("File")
+                ? Files.newBufferedReader(evaluator.alignToBaseDirectory(new File(value)).toPath(), ISO_8859_1)
+                : new StringReader(value)) {
+            properties.load(reader);
+        } catch (IOException e) {
+            return null; // Surefire only warns
+        }
+        return properties.entrySet().stream()
+                .map(entry -> Arrays.asList(entry.getKey(), entry.getValue()))
+                .collect(Collectors.toList());
+    }
+
+    private static List<String> coordinates(Xpp3Dom paths, MavenProject project, ExpressionEvaluator evaluator) {
         List<String> names = new ArrayList<>();
-        for (Xpp3Dom path : paths.getChildren()) {
+        for (Xpp3Dom path : paths == null ? new Xpp3Dom[0] : paths.getChildren()) {
             Map<String, Object> parts = new LinkedHashMap<>();
             Arrays.stream(path.getChildren()).forEach(part -> parts.put(part.getName(), evaluate(part, evaluator)));
             String name = parts.get("groupId") + ":" + parts.get("artifactId");

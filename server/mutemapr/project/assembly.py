@@ -8,7 +8,7 @@ from pathlib import Path
 from mutemapr.project.description import BuildTool, Module, Project
 
 
-def assemble(root: Path, tool: BuildTool, modules: Sequence[Module], java_home: str | None) -> Project:
+def assemble(root: Path, tool: BuildTool, modules: Sequence[Module]) -> Project:
     owners = {output: m.name for m in modules for output in m.main.outputs + m.test.outputs}
     linked = {module.name: replace(module, dependencies=_dependencies(module, owners)) for module in modules}
     try:
@@ -18,7 +18,7 @@ def assemble(root: Path, tool: BuildTool, modules: Sequence[Module], java_home: 
         order = list(
             TopologicalSorter({m.name: _owners(m.main.classpath, owners) for m in modules}).static_order()
         )
-    return Project(root, tool, tuple(linked[name] for name in order), _jdk_home(java_home))
+    return Project(root, tool, tuple(linked[name] for name in order))
 
 
 def paths(names: Iterable[str | Path], base: Path) -> tuple[Path, ...]:
@@ -32,10 +32,3 @@ def _dependencies(module: Module, owners: Mapping[Path, str]) -> tuple[str, ...]
 
 def _owners(classpath: Sequence[Path], owners: Mapping[Path, str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(owners[entry] for entry in classpath if entry in owners))
-
-
-def _jdk_home(java_home: str | None) -> Path | None:
-    if not java_home:
-        return None
-    home = Path(java_home)
-    return home.parent if home.name == "jre" else home  # JDK 8 reports its inner JRE

@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from mutemapr.storage import cache_folder, mark_used, write_whole
 
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,8 @@ class SourceSet:
     # For javac as they are: --release or -source and -target, -parameters, -Akey=value, -processor...
     # Never paths, the encoding, debug or warning options.
     compiler_arguments: tuple[str, ...] = ()
+    # The JDK that the build compiles them with.
+    java_home: Path | None = None
     filter: PathFilter = EVERYTHING
 
     def files(self) -> list[Path]:
@@ -74,6 +76,7 @@ class Launch:
     classpath: tuple[Path, ...] = ()
     # Holds -ea unless the build turns assertions off.
     jvm_arguments: tuple[str, ...] = ()
+    # Set once the JVM has started.
     system_properties: dict[str, str] = field(default_factory=dict)
     # On top of our own.
     environment: dict[str, str] = field(default_factory=dict)
@@ -84,6 +87,11 @@ class Launch:
     # JUnit Platform tag expressions, JUnit 4 category classes or TestNG groups.
     included_tags: tuple[str, ...] = ()
     excluded_tags: tuple[str, ...] = ()
+    included_engines: tuple[str, ...] = ()
+    excluded_engines: tuple[str, ...] = ()
+    java_home: Path | None = None
+    # Whether each test class gets a JVM of its own.
+    isolates_classes: bool = False
     # None: whichever the class path holds.
     framework: Literal["platform", "junit4", "testng"] | None = None
     # Where the build looks for test classes, whatever language they were written in.
@@ -95,7 +103,8 @@ class Launch:
 
     @property
     def filters_tests(self) -> bool:
-        return bool(self.included_tags or self.excluded_tags) or self.method_filter != EVERYTHING
+        named = self.included_tags, self.excluded_tags, self.included_engines, self.excluded_engines
+        return any(named) or self.method_filter != EVERYTHING
 
     def runs_class(self, binary_name: str) -> bool:
         """Whether the build hands this class, such as `shop.CartTest`, to the test framework."""
@@ -149,14 +158,14 @@ class Project:
     tool: BuildTool
     # Each after those that it depends on.
     modules: tuple[Module, ...]
-    # The JDK that the build runs its tests on; None if it does not say.
-    java_home: Path | None = None
     settings: TeamSettings = field(default_factory=TeamSettings)
     installation: Installation | None = None
     # Files and folders whose change may change this description or the build's outputs.
     inputs: tuple[Path, ...] = ()
     # The build's other modules, if the user named only a part of it.
     left_out: tuple[Module, ...] = ()
+    # What the user should know of how it was read.
+    notes: tuple[str, ...] = ()
 
     @property
     def source_sets(self) -> list[SourceSet]:
@@ -205,6 +214,8 @@ class ProjectOptions:
     test_dirs: tuple[Path, ...] = ()
     encoding: str | None = None
     java_home: Path | None = None
+    # Where there is both a POM and a Gradle script.
+    tool: BuildTool | None = None
 
     @property
     def is_plain(self) -> bool:

@@ -27,6 +27,7 @@ _OPTIONS = (
     # The script looks at the projects while its task runs, which these features forbid.
     "-Dorg.gradle.configuration-cache=false",
     "-Dorg.gradle.unsafe.configuration-cache=false",
+    "-Dorg.gradle.isolated-projects=false",
     "-Dorg.gradle.unsafe.isolated-projects=false",
 )
 _BUILD_LOGIC = (*GRADLE_SCRIPTS, "gradle.properties", "gradle.lockfile", "gradle", "buildSrc", "build-logic")
@@ -35,7 +36,7 @@ _USER_SETTINGS = ("gradle.properties", "init.d", "init.gradle", "init.gradle.kts
 _COMPILED_SCRIPTS = ("generated-gradle-jars", "groovy-dsl", "kotlin-dsl")
 
 _Facts = Mapping[str, Any]
-# The output folders that each module's jar is made of.
+# The output folders that each jar of the build is made of.
 _Jars = Mapping[Path, tuple[Path, ...]]
 
 
@@ -74,11 +75,12 @@ def test_command(project: Project, _runner: ToolRunner, folder: Path, is_offline
 
 def read(root: Path, answer: str) -> Project:
     described = [json.loads(line) for line in answer.splitlines()]
-    jars = {Path(facts["jar"]).resolve(): paths(facts["main"]["outputs"], root) for facts in described}
+    jars = {
+        Path(jar).resolve(): paths(parts, root) for each in described for jar, parts in each["jars"].items()
+    }
     modules = [_module(facts, jars) for facts in described]
-    java_home = described[0]["launch"]["javaHome"] if described else None
     installations = (Installation(Path(facts["gradleHome"]), Path(facts["userHome"])) for facts in described)
-    project = assemble(root, "gradle", modules, java_home)
+    project = assemble(root, "gradle", modules)
     return replace(project, installation=next(installations, None), inputs=_inputs(root, described))
 
 
@@ -99,16 +101,18 @@ def _module(facts: _Facts, jars: _Jars) -> Module:
 def _source_set(facts: _Facts, build_folder: Path, jars: _Jars) -> SourceSet:
     roots = paths(facts["roots"], build_folder)
     generated = tuple(root for root in roots if root.is_relative_to(build_folder))
+    processed = paths(filter(None, [facts["processed"]]), build_folder)
     arguments = compiler_arguments(facts["arguments"])
     return SourceSet(
-        roots=tuple(root for root in roots if root not in generated),
-        generated_roots=tuple(root for root in generated if "annotationProcessor" not in root.parts),
+        roots=tuple(root for root in roots if root not in generated + processed),
+        generated_roots=tuple(root for root in generated if root not in processed),
         outputs=paths(facts["outputs"], build_folder),
         classpath=_classpath(facts["classpath"], jars),
         processor_path=paths(facts["processorPath"], build_folder),
         release=release_in(arguments),
         encoding=facts["encoding"] or "UTF-8",
         compiler_arguments=arguments,
+        java_home=Path(facts["javaHome"]),
         filter=PathFilter(tuple(facts["includes"]), tuple(facts["excludes"])),
     )
 
@@ -131,7 +135,11 @@ def _launch(facts: _Facts, jars: _Jars) -> Launch:
         ),
         included_tags=tuple(facts["includedTags"]),
         excluded_tags=tuple(facts["excludedTags"]),
+        included_engines=tuple(facts["includedEngines"]),
+        excluded_engines=tuple(facts["excludedEngines"]),
         framework=facts["framework"],
+        java_home=Path(facts["javaHome"]),
+        isolates_classes=facts["forkEvery"] == 1,
         class_folders=paths(facts["classFolders"], Path()),
         order="files first",
         reports=Path(facts["reports"]).resolve(),

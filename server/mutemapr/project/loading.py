@@ -12,11 +12,11 @@ from filelock import Timeout
 from mutemapr.errors import UserError
 from mutemapr.project import gradle, maven
 from mutemapr.project.cache import AnswerCache, CachedAnswer
-from mutemapr.project.description import Launch, Module, Project, ProjectOptions
+from mutemapr.project.description import BuildTool, Launch, Module, Project, ProjectOptions
 from mutemapr.project.inputs import fingerprint
 from mutemapr.project.patterns import PathFilter
 from mutemapr.project.plain import plain_project
-from mutemapr.project.root import find_root, tool_of
+from mutemapr.project.root import find_root, tools_of
 from mutemapr.project.surefire import filters_of
 from mutemapr.project.team import TeamSettings, read_team_settings
 from mutemapr.project.tool import ToolRunner
@@ -40,8 +40,12 @@ def load_project(
         project = plain_project(folder, options)
     else:
         java_home = options.java_home.resolve() if options.java_home else None
-        project = _narrowed(_built(ToolRunner(top, java_home, cancel, settings), progress), folder)
+        project = _narrowed(
+            _built(ToolRunner(top, java_home, cancel, settings), options.tool, progress), folder
+        )
     modules = tuple(_module_for_team(each, settings) for each in project.modules)
+    if options.java_home:
+        modules = tuple(map(_without_toolchain, modules))
     return _with_encoding(replace(project, modules=modules, settings=settings), options.encoding)
 
 
@@ -52,10 +56,8 @@ def build_root(path: Path, options: ProjectOptions) -> Path | None:
 
 def cached_project(root: Path) -> Project | None:
     """What the build tool last said about the build at `root`, however long ago."""
-    tool = tool_of(root)
-    entry = AnswerCache(root, tool).read()
-    _, read = _TOOLS[tool]
-    return read(root, entry.answer) if entry else None
+    entries = ((tool, AnswerCache(root, tool).read()) for tool in tools_of(root))
+    return next((_TOOLS[tool][1](root, entry.answer) for tool, entry in entries if entry), None)
 
 
 def is_known_encoding(name: str) -> bool:
@@ -66,8 +68,27 @@ def is_known_encoding(name: str) -> bool:
     return True
 
 
-def _built(runner: ToolRunner, progress: Callable[[str], None]) -> Project:
-    tool = tool_of(runner.root)
+def _built(runner: ToolRunner, wanted: BuildTool | None, progress: Callable[[str], None]) -> Project:
+    """Of two builds, the one that works. One that has worked before is tried first."""
+    tools = [each for each in tools_of(runner.root) if wanted in (None, each)]
+    if not tools:
+        raise UserError(f"--build-tool names {wanted}, but {runner.root} has no build file of that tool.")
+    if len(tools) == 1:
+        return _built_by(tools[0], runner, progress)
+    first, second = sorted(tools, key=lambda tool: AnswerCache(runner.root, tool).read() is None)
+    try:
+        project, because = _built_by(first, runner, progress), f"--build-tool {second} chooses the other"
+    except UserError as error:
+        try:
+            project, because = _built_by(second, runner, progress), " ".join(str(error).split()).rstrip(".")
+        except UserError:
+            raise error from None
+    return replace(
+        project, notes=(f"Of the project's two builds, {project.tool.capitalize()}'s was used. {because}.",)
+    )
+
+
+def _built_by(tool: BuildTool, runner: ToolRunner, progress: Callable[[str], None]) -> Project:
     ask, read = _TOOLS[tool]
     cache = AnswerCache(runner.root, tool)
     lock = cache.lock()
@@ -111,6 +132,11 @@ def _narrowed(project: Project, folder: Path) -> Project:
 def _module_for_team(module: Module, settings: TeamSettings) -> Module:
     executions = tuple(replace(each, launch=_for_team(each.launch, settings)) for each in module.executions)
     return replace(module, launch=_for_team(module.launch, settings), executions=executions)
+
+
+def _without_toolchain(module: Module) -> Module:
+    executions = tuple(replace(e, launch=replace(e.launch, java_home=None)) for e in module.executions)
+    return replace(module, launch=replace(module.launch, java_home=None), executions=executions)
 
 
 def _for_team(launch: Launch, settings: TeamSettings) -> Launch:

@@ -49,7 +49,7 @@ def _as_built(project: Project, module: Module, file: Path) -> Surroundings:
     libraries = [entry for entry in own.classpath if entry not in outputs]
     encoding = own.encoding if is_known_encoding(own.encoding) else "UTF-8"
     return Surroundings(
-        project.root, _existing(roots), _existing(libraries), encoding, project.java_home, own.release
+        project.root, _existing(roots), _existing(libraries), encoding, own.java_home, own.release
     )
 
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -34,6 +34,14 @@ _CACHES = (
     ),
 )
 _MAIN_SCOPES = ("compile", "provided", "system")
+# What each value of `classpathDependencyScopeExclude` leaves out.
+_SCOPES = {
+    "compile": _MAIN_SCOPES,
+    "runtime": ("compile", "runtime"),
+    "compile+runtime": (*_MAIN_SCOPES, "runtime"),
+    "runtime+system": ("compile", "runtime", "system"),
+    "test": (*_MAIN_SCOPES, "runtime", "test"),
+}
 _NO_TESTS = (PathFilter(excludes=("**",)),)
 
 # The output folder of each module of the build, by its name and a classifier.
@@ -90,7 +98,7 @@ def read(root: Path, answer: str) -> Project:
     # A build that skips all its tests by default still has them repaired.
     test_steps = [step for step in test_steps if not _is_skipped(step)] or test_steps
     modules = [_module(own, [s for s in own if s in test_steps], outputs) for own in by_module.values()]
-    project = assemble(root, "maven", modules, _java_home((test_steps or steps)[0]) if steps else None)
+    project = assemble(root, "maven", modules)
     installation = _installation(steps[0]) if steps else None
     return replace(project, installation=installation, inputs=_inputs(root, steps))
 
@@ -116,12 +124,15 @@ def _installation(step: Step) -> Installation:
 
 def _module(steps: Sequence[Step], test_steps: Sequence[Step], outputs: _Outputs) -> Module:
     def launch(step: Step) -> Launch:
-        libraries = _classpath(step, outputs, without=step.texts("classpathDependencyExcludes"))
+        scopes = set(_SCOPES["test"]).difference(
+            _SCOPES.get(step.text("classpathDependencyScopeExclude"), ())
+        )
+        libraries = _classpath(step, outputs, scopes, step.texts("classpathDependencyExcludes"))
         return launch_of(step, (test_output, output, *libraries), _user_properties(step))
 
     last = steps[-1]  # by now Maven has resolved the dependencies of every scope
     output, test_output = last.path("output"), last.path("testOutput")
-    main = _source_set(steps, "compile", output, tuple(_classpath(last, outputs, main_only=True)))
+    main = _source_set(steps, "compile", output, tuple(_classpath(last, outputs, _MAIN_SCOPES)))
     test = _source_set(steps, "testCompile", test_output, (output, *_classpath(last, outputs)))
     idle = Launch(last.folder, (test_output, *test.classpath), class_filters=_NO_TESTS)
     executions = [Execution(each.facts["id"], launch(each), is_default=True) for each in test_steps[1:]]
@@ -153,10 +164,10 @@ def _later_runs(test_steps: Sequence[Step]) -> Iterator[tuple[str, Step | None]]
 
 
 def _classpath(
-    step: Step, outputs: _Outputs, main_only: bool = False, without: Sequence[str] = ()
+    step: Step, outputs: _Outputs, scopes: Container[str] = _SCOPES["test"], without: Sequence[str] = ()
 ) -> Iterator[Path]:
     for name, classifier, scope, file in step.facts["artifacts"]:
-        if (scope in _MAIN_SCOPES or not main_only) and not any(fnmatchcase(name, p) for p in without):
+        if scope in scopes and not any(fnmatchcase(name, p) for p in without):
             yield outputs.get((name, classifier or None)) or Path(file).resolve()
 
 
@@ -167,7 +178,7 @@ def _source_set(steps: Sequence[Step], goal: str, output: Path, classpath: tuple
         return source_set
     prefix = "test" if goal == "testCompile" else ""
     processed = step.text("generatedTestSourcesDirectory" if prefix else "generatedSourcesDirectory")
-    roots = paths(step.texts("compileSourceRoots"), step.folder)
+    roots = paths(step.texts("compileSourceRoots") or step.facts["roots"], step.folder)
     generated = tuple(root for root in roots if root.is_relative_to(step.path("buildFolder")))
     arguments = compiler_arguments(_compiler_options(step))
     return replace(
@@ -180,6 +191,7 @@ def _source_set(steps: Sequence[Step], goal: str, output: Path, classpath: tuple
         release=release_in(arguments),
         encoding=step.text("encoding") or "UTF-8",
         compiler_arguments=arguments,
+        java_home=step.java_home,
         filter=PathFilter(
             tuple(step.texts("testIncludes" if prefix else "includes")),
             tuple(step.texts("testExcludes" if prefix else "excludes")),
@@ -227,11 +239,6 @@ def _user_properties(step: Step) -> dict[str, str]:
     """Surefire hands the tests every -D of the command line, which leaves those of .mvn/maven.config."""
     ours = {*_SKIPPED, *_CACHES, "maven.ext.class.path", "mutemapr.answer"}
     return {key: value for key, value in step.facts["userProperties"].items() if key not in ours}
-
-
-def _java_home(step: Step) -> str:
-    java = step.text("jvm") or step.facts["toolchainJava"]
-    return str(Path(java).parent.parent) if java else str(step.facts["javaHome"])
 
 
 def _inputs(root: Path, steps: Sequence[Step]) -> tuple[Path, ...]:

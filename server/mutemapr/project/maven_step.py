@@ -15,6 +15,11 @@ class Step:
         self.folder = Path(self.facts["folder"]).resolve()
         self._settings: dict[str, Setting] = dict(self.facts["settings"])
 
+    @property
+    def java_home(self) -> Path:
+        java = self.text("jvm") or self.facts["toolchainJava"]
+        return Path(java).parent.parent if java else Path(self.facts["javaHome"])
+
     def path(self, fact: str) -> Path:
         return Path(self.facts[fact]).resolve()
 
@@ -30,9 +35,11 @@ class Step:
         items = [value for _, value in setting] if isinstance(setting, list) else _text(setting).split(",")
         return [text for text in map(_text, items) if text]
 
-    def mapping(self, name: str) -> dict[str, str]:
+    def mapping(self, name: str, inside: str | None = None) -> dict[str, str]:
         """A map is written as <key>value</key>, or as <property> elements with a name and a value."""
-        setting = self._settings.get(name)
+        setting = self._settings.get(inside or name)
+        if inside:
+            setting = dict(setting).get(name) if isinstance(setting, list) else None
         mapping = {}
         for key, value in setting if isinstance(setting, list) else ():
             if isinstance(value, list):

@@ -25,12 +25,14 @@ def find_root(path: Path) -> Path | None:
 
 
 def tool_of(folder: Path) -> BuildTool:
-    """Where both tools have a build file, Maven is taken unless only Gradle has a wrapper."""
-    has_pom = _has(folder, ("pom.xml",))
-    prefers_gradle = _has(folder, ("gradlew",)) and not _has(folder, ("mvnw",))
-    if _has(folder, GRADLE_SCRIPTS) and (prefers_gradle or not has_pom):
-        return "gradle"
-    return "maven" if has_pom else "plain"
+    return (*tools_of(folder), "plain")[0]
+
+
+def tools_of(folder: Path) -> list[BuildTool]:
+    """Those that have a build file there. Maven comes first, unless only Gradle has a wrapper."""
+    files: dict[BuildTool, tuple[str, ...]] = {"maven": ("pom.xml",), "gradle": GRADLE_SCRIPTS}
+    tools = [tool for tool, names in files.items() if _has(folder, names)]
+    return tools[::-1] if _has(folder, ("gradlew",)) and not _has(folder, ("mvnw",)) else tools
 
 
 def listed_modules(folder: Path) -> list[Path]:

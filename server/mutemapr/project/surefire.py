@@ -1,6 +1,5 @@
 """Reads Surefire's settings: how Maven runs a module's tests."""
 
-import codecs
 import re
 import shlex
 from collections.abc import Iterator, Sequence
@@ -14,7 +13,7 @@ from mutemapr.project.patterns import PathFilter
 
 _DEFAULT_INCLUDES = ["Test*", "*Test", "*Tests", "*TestCase"]
 _DEFAULT_EXCLUDES = ["*$*"]
-_BOM = codecs.BOM_UTF8.decode("latin-1")
+_REGEX = re.compile(r"%regex\[\s*([^#]*?)\s*(?:#\s*(.*?)\s*)?\]")
 
 
 def failsafe_defaults(step: Step) -> list[tuple[str, Setting]]:
@@ -31,17 +30,18 @@ def launch_of(step: Step, classpath: tuple[Path, ...], user_properties: dict[str
     working_folder = (step.folder / step.text("workingDirectory")).resolve()
     classes, methods = filters_of(*_patterns(step))
     assertions = ["-ea"] if step.text("enableAssertions") != "false" else []
+    further = (
+        entry.strip() for each in step.texts("additionalClasspathElements") for entry in each.split(",")
+    )
     return Launch(
         working_folder=working_folder,
-        classpath=paths(
-            [*classpath, *step.texts("additionalClasspathElements"), *step.facts["runners"]], step.folder
-        ),
+        classpath=paths([*classpath, *further, *step.facts["runners"]], step.folder),
         jvm_arguments=jvm_arguments([*assertions, *_arg_line(step)]),
         system_properties={
             "basedir": str(step.folder),
-            **_properties(step.mapping("properties").get("configurationParameters", "")),
+            **step.mapping("configurationParameters", inside="properties"),
             **step.mapping("systemProperties"),
-            **_properties(_content(step, "systemPropertiesFile")),
+            **step.mapping("systemPropertiesFile"),
             **step.mapping("systemPropertyVariables"),
             **user_properties,
         },
@@ -50,6 +50,9 @@ def launch_of(step: Step, classpath: tuple[Path, ...], user_properties: dict[str
         method_filter=methods,
         included_tags=_tags(step.text("groups")),
         excluded_tags=_tags(step.text("excludedGroups")),
+        framework="platform" if step.facts["runsOnlyPlatform"] == "true" else None,
+        java_home=step.java_home,
+        isolates_classes=step.text("reuseForks") == "false" and step.text("forkCount") != "0",
         class_folders=(step.path("testOutput"),),
         order=step.text("runOrder") or "filesystem",
         reports=(step.folder / (step.text("reportsDirectory") or "target/surefire-reports")).resolve(),
@@ -89,15 +92,18 @@ def _patterns(step: Step) -> tuple[list[str], list[str]]:
 
 
 def _split(pattern: str) -> tuple[str, str]:
-    name, _, methods = (pattern, "", "") if pattern.startswith("%regex[") else pattern.partition("#")
+    """For the class, and for its methods."""
+    if regex := _REGEX.fullmatch(pattern):
+        return f"%regex[{regex[1] or '.*'}]", regex[2] or ""
+    name, _, methods = pattern.partition("#")
     return name, methods
 
 
 def _listed(step: Step, name: str) -> Iterator[str]:
-    lines = [line for line in _content(step, f"{name}File").splitlines() if not line.startswith("#")]
-    for entry in step.texts(name) + lines:
-        patterns = [entry] if "%regex[" in entry else entry.split(",")
-        yield from filter(None, map(str.strip, patterns))
+    file = step.folder / step.text(f"{name}File")
+    lines = file.read_text("utf-8-sig", "replace").splitlines() if file.is_file() else []
+    for entry in step.texts(name) + [line for line in lines if not line.startswith("#")]:
+        yield from filter(None, map(str.strip, entry.split(",")))
 
 
 def _class_pattern(pattern: str) -> str:
@@ -108,12 +114,14 @@ def _class_pattern(pattern: str) -> str:
 
 
 def _method_patterns(patterns: list[tuple[str, str]]) -> tuple[str, ...]:
-    return tuple(
-        f"{package}{_dotted(name)}#{method}"
-        for name, methods in patterns
-        for method in (methods or "*").split("+")
-        for package in ("", "*.")
-    )
+    found = []
+    for name, methods in patterns:
+        if regex := _REGEX.fullmatch(name):  # over the class's path, which the slash tells the worker
+            found.append(f"%regex[/(?:{regex[1]})#(?:{methods or '.*'})]")
+        else:
+            names = (f"{_dotted(name)}#{method}" for method in (methods or "*").split("+"))
+            found += [f"{package}{each}" for each in names for package in ("", "*.")]
+    return tuple(found)
 
 
 def _dotted(pattern: str) -> str:
@@ -121,13 +129,6 @@ def _dotted(pattern: str) -> str:
 
 
 def _tags(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))
-
-
-def _content(step: Step, setting: str) -> str:
-    file = step.folder / step.text(setting)
-    return file.read_text("latin-1").removeprefix(_BOM) if file.is_file() else ""
-
-
-def _properties(text: str) -> dict[str, str]:
-    return dict(re.findall(r"^[ \t]*([^#!\s=:]+)[ \t]*[=:][ \t]*(.*?)[ \t]*$", text, re.MULTILINE))
+    """A comma means "or", and within an expression it has to stay there."""
+    is_expression = re.search(r"(?i)\band\b|&&|\([^)]*,", text)
+    return (text,) if is_expression else tuple(filter(None, map(str.strip, text.split(","))))

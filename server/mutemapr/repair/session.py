@@ -5,13 +5,14 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from threading import Event
 from typing import Self
 
 from mutemapr.confinement.sandbox import Limits, protection
 from mutemapr.errors import UserError
-from mutemapr.jvm.jdk import Jdk, find_jdk
+from mutemapr.jvm.jdk import Jdk, compiling_jdk, find_jdk
 from mutemapr.jvm.process import StoppedError
 from mutemapr.project.description import Module, Project, ProjectOptions
 from mutemapr.project.loading import build_root, load_project
@@ -27,9 +28,12 @@ from mutemapr.repair.confirm.last_word import LastWord
 from mutemapr.repair.confirm.shortlist import Nominee, Shortlist
 from mutemapr.repair.decoding.pool import DecoderPool
 from mutemapr.repair.diagnose.locator import Locator, checked_places
+from mutemapr.repair.diagnose.unobserved import assume_coverage
 from mutemapr.repair.execution.memory import plan
 from mutemapr.repair.execution.pool import WorkerPool
+from mutemapr.repair.execution.way import Way
 from mutemapr.repair.generate.source import Round
+from mutemapr.repair.judge.canary import fastest_way
 from mutemapr.repair.judge.judge import Judge
 from mutemapr.repair.loop import Loop
 from mutemapr.repair.patch import Patch
@@ -153,12 +157,18 @@ class RepairSession:
             choose_targets(baseline, request.tests, self.pool)
             if baseline.targets or not suite.widen():
                 break
-        judge, locator, suspects = Judge(baseline), None, []
+        way, locator, suspects = Way(), None, []
         if baseline.targets and all(baseline.company.values()):
             progress("Locating the fault")
+            assumed = self.pool.submit(partial(assume_coverage, suite)).result()
             locator = Locator(baseline, self.decoders, only_at, history)
-            suspects = locator.suspects(Patch(), judge.failures.coverage, Coverage([]))
-        return Findings(request, suite, judge, history, inputs, locator, suspects, first_run_ended)
+            suspects = locator.suspects(Patch(), Coverage(list(baseline.targets.values())), Coverage([]))
+            places = ((program.files[each.statement.path], each.statement.start) for each in suspects)
+            likeliest = islice(((file, at) for file, at in places if file.body_at(at)), 1)
+            way = assumed or self.pool.submit(partial(fastest_way, baseline, likeliest)).result()
+        return Findings(
+            request, suite, Judge(baseline, way), history, inputs, locator, suspects, first_run_ended
+        )
 
     def scheduler(self, findings: Findings, ranker: PatchRanker, trace: Trace) -> Scheduler:
         assert findings.locator
@@ -176,7 +186,7 @@ class RepairSession:
         self._scratch.close()
 
     def _load(self, request: Request, progress: Progress, cancel: Event) -> tuple[Project, Jdk]:
-        jdk = find_jdk(self._options.java_home)
+        find_jdk(self._options.java_home)  # a missing JDK is better told by us than by the build
         if restored := recover(build_root(self._folder, self._options) or self._folder.resolve()):
             progress(f"Took back a fix that was left half written in {', '.join(map(str, restored))}")
         project = load_project(self._folder, self._options, progress, cancel)
@@ -185,9 +195,7 @@ class RepairSession:
             raise UserError(
                 "--verify build needs a Maven or Gradle build. For plain folders, use --verify full."
             )
-        return project, find_jdk(
-            project.java_home
-        ) if project.java_home and not self._options.java_home else jdk
+        return project, compiling_jdk(project, self._options.java_home)
 
     def _first_run(self, program: Program, request: Request, progress: Progress) -> Suite:
         build = Build(program, self.pool.compilers[0], self._scratch, self._build, progress=progress)

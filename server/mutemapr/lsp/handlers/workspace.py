@@ -19,6 +19,8 @@ _WATCHED = (
     "**/*.versions.toml",
     "**/mutemapr.toml",
 )
+# An editor reports a folder that is deleted or renamed as one event, and none for its files.
+_FOLDERS = types.FileSystemWatcher("**/src/**", types.WatchKind.Create | types.WatchKind.Delete)
 
 
 def initialize(session: Session, params: types.InitializeParams) -> None:
@@ -28,7 +30,9 @@ def initialize(session: Session, params: types.InitializeParams) -> None:
 
 
 def initialized(session: Session, _: types.InitializedParams) -> None:
-    watchers = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(g) for g in _WATCHED])
+    watchers = types.DidChangeWatchedFilesRegistrationOptions(
+        [*map(types.FileSystemWatcher, _WATCHED), _FOLDERS]
+    )
     wanted = {
         "did_change_watched_files": (types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watchers),
         "did_change_configuration": (types.WORKSPACE_DID_CHANGE_CONFIGURATION, {"section": SECTION}),
@@ -65,6 +69,10 @@ def did_change_files(session: Session, params: types.DidChangeWatchedFilesParams
     for path in filter(None, paths):
         # Maven copies its POM to META-INF, and Gradle's own folder is named like a script.
         if "META-INF" in path.parts or ".gradle" in path.parts:
+            continue
+        if not any(path.match(each.removeprefix("**/")) for each in _WATCHED):
+            if not path.is_file():
+                session.projects.sources_changed()
             continue
         session.repairs.code_changed(path, _changed_at(path))
         if path.suffix == ".java":

@@ -29,6 +29,8 @@ class Baseline:
     targets: dict[Test, Outcome] = field(default_factory=dict)
     # For a target that fails only after other tests, those. Empty if we found none that make it fail.
     company: dict[Test, list[Outcome]] = field(default_factory=dict)
+    # For a target whose class fixes the order of its tests, those before it.
+    predecessors: dict[Test, list[Outcome]] = field(default_factory=dict)
     flaky: dict[Test, Outcome] = field(default_factory=dict)
     # Of the tests that we stopped, those that count as failing.
     hanging: set[Test] = field(default_factory=set)
@@ -88,7 +90,8 @@ class Baseline:
 
     def accompanied(self, tests: Sequence[Outcome]) -> Sequence[Outcome]:
         """With the tests that these need before them."""
-        if not (others := {o.test: o for each in tests for o in self.company.get(each.test, ())}):
+        needs = (known.get(each.test, ()) for each in tests for known in (self.company, self.predecessors))
+        if not (others := {other.test: other for each in needs for other in each}):
             return tests
         chosen = others | {each.test: each for each in tests}
         return [chosen[test] for test in self.outcomes if test in chosen]

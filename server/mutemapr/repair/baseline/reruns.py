@@ -4,13 +4,13 @@ import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise, takewhile
 
 import numpy as np
 
 from mutemapr.jvm.footprint import Footprint
-from mutemapr.jvm.outcome import NO_TICK_LIMIT, Group, Outcome, Test
+from mutemapr.jvm.outcome import NO_TICK_LIMIT, Group, Outcome, Test, top_level
 from mutemapr.project.description import Module
 from mutemapr.repair.baseline.outcomes import Baseline, classes_of, groups_of, merged, needs_to_write, passes
 from mutemapr.repair.baseline.targets import targeted
@@ -26,6 +26,9 @@ _SECONDS_FOR_RERUNS = 3
 _SECONDS_FOR_SHRINKING = 10
 _MILLIS_OF_QUICK_TESTS = 1000
 _ORDINARY_FAILURE = re.compile(r"java\.(lang|util)\.\w+Exception|.*(Assertion|Comparison)\w*")
+_FIXES_THE_ORDER = re.compile(
+    r"(Test|Fix)MethodOrder|\bdependsOn(Methods|Groups)\b|@Test\s*\([^)]*\bpriority\b"
+)
 
 _Run = dict[Test, Outcome]
 
@@ -52,10 +55,14 @@ def _settle(baseline: Baseline, module: Module, tests: Sequence[Outcome], worker
 class _Reruns:
     def __init__(self, baseline: Baseline, module: Module, worker: Worker) -> None:
         self._baseline, self._module, self._worker = baseline, module, worker
+        self._source_of = cache(
+            lambda name: baseline.build.program.test_file(f"{name.replace('.', '/')}.java")
+        )
 
     def settle(self, tests: Sequence[Outcome]) -> None:
         baseline = self._baseline
-        runs = list(_repeated(partial(self._warm, tests), _WARM_RERUNS))
+        baseline.predecessors |= {each.test: self._predecessors(each) for each in tests}
+        runs = list(_repeated(partial(self._warm, baseline.accompanied(tests)), _WARM_RERUNS))
         alone, unclear = [], []
         for first in tests:
             again = [run[first.test] for run in runs if first.test in run]
@@ -72,12 +79,16 @@ class _Reruns:
                 unclear.append(first)
             else:
                 alone.append((first, again))
-        blameless = self._passing_without_probes([first for first, _ in alone])
+        unprobed = self._without_probes([first for first, _ in alone])
         for first, again in alone:
-            if first.test in blameless:
-                baseline.correct(replace(blameless[first.test], covered=first.covered, ticks=first.ticks))
+            plain = unprobed.get(first.test)
+            if plain and plain.passed:
+                baseline.correct(replace(plain, covered=first.covered, ticks=first.ticks))
+            elif plain and plain.failure != first.failure and not first.covered.size:
+                baseline.correct(plain)
+                self._target(plain, ())
             else:
-                self._target(first, again)
+                self._target(first, again, baseline.predecessors[first.test])
         self._settle_in_company(unclear)
 
     def _target(self, first: Outcome, again: Sequence[Outcome], company: Sequence[Outcome] = ()) -> None:
@@ -88,16 +99,27 @@ class _Reruns:
             self._baseline.correct(replace(first, refused_write=None))
         self._baseline.targets[first.test] = replace(timed, covered=covered)
 
-    def _passing_without_probes(self, failing: Sequence[Outcome]) -> _Run:
-        """Probes cost time and stack, so they may be to blame."""
-        busy = [each for each in failing if each.ticks > _TICKS_SLOWED_BY_PROBES and not each.was_stopped]
-        if not busy:
+    def _predecessors(self, test: Outcome) -> list[Outcome]:
+        """Alone, a step of a scenario may fail just as it did, and no patch could make it pass."""
+        source = self._source_of(top_level(test.test.entry))
+        if not (source and _FIXES_THE_ORDER.search(source.text)):
+            return []
+        earlier = takewhile(lambda each: each.test != test.test, self._baseline.usable)
+        return [each for each in earlier if each.test[:2] == test.test[:2] and not each.ran_away]
+
+    def _without_probes(self, failing: Sequence[Outcome]) -> _Run:
+        """Probes cost time and stack, and another class loader may not find them. They may be to blame."""
+        doubtful = [
+            each
+            for each in failing
+            if (each.ticks > _TICKS_SLOWED_BY_PROBES or not each.covered.size) and not each.was_stopped
+        ]
+        if not doubtful:
             return {}
-        busy.sort(key=lambda each: each.ran_away)
-        groups = groups_of(busy, lambda _: (self._baseline.limit_millis, NO_TICK_LIMIT))
+        tests = self._baseline.accompanied(sorted(doubtful, key=lambda each: each.ran_away))
+        groups = groups_of(tests, lambda _: (self._baseline.limit_millis, NO_TICK_LIMIT))
         with self._worker.fresh_runner(self._baseline.build, self._module, "uninstrumented") as runner:
-            outcomes = merged(runner.survey(groups, until_runaway=True).outcomes)
-        return {test: each for test, each in outcomes.items() if each.passed}
+            return merged(runner.survey(groups, until_runaway=True).outcomes)
 
     def _settle_in_company(self, tests: Sequence[Outcome]) -> None:
         """These pass by themselves. One is flaky only if it also passes after those that came before it."""

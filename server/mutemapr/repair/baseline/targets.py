@@ -8,6 +8,7 @@ from mutemapr.errors import UserError
 from mutemapr.jvm.outcome import EntryClass, Outcome, top_level
 
 _WILDCARDS = {"**.": r"(?:.*\.)?", "**": ".*", "*": r"[^.]*", "?": "."}
+_ONE_PATTERN = re.compile(r"\s*!?%regex\[.*?\](?=\s*(?:,|$))|[^,]+")
 
 
 def targeted(patterns: Sequence[str], outcomes: Sequence[Outcome]) -> list[Outcome]:
@@ -52,9 +53,7 @@ def _admitted(includes: Sequence["_Pattern"], excludes: Sequence["_Pattern"], na
 
 def _parsed(patterns: Sequence[str]) -> tuple[list["_Pattern"], list["_Pattern"]]:
     """Includes and excludes."""
-    listed = [
-        each.strip() for text in patterns for each in ([text] if "%regex[" in text else text.split(","))
-    ]
+    listed = [each.strip() for text in patterns for each in _ONE_PATTERN.findall(text)]
     includes = [_Pattern(each) for each in listed if each and not each.startswith("!")]
     return includes, [_Pattern(each[1:]) for each in listed if each.startswith("!")]
 
@@ -69,7 +68,7 @@ class _Pattern:
             owner = rf"(?:.*[.$])?{_translated(dotted)}(?:\$.*)?"
             methods = "|".join(_translated(each).replace("[^.]", ".") for each in methods.split("+"))
         try:
-            self._owner = re.compile(owner or ".*")
+            self._owner = re.compile(owner.strip() or ".*")
             self._methods = re.compile(rf"(?:{methods or '.*'})(?:\[.*)?", re.DOTALL)
         except re.error as error:
             raise UserError(f"The pattern {text} is no regular expression: {error}.") from error

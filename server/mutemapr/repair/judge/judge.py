@@ -1,4 +1,4 @@
-"""Tests patches in warm JVMs: a few failing tests first, then the others, then the covering ones.
+"""Tests patches: a few failing tests first, then the others, then the covering ones.
 
 A verdict from here only nominates. `confirm` has the last word.
 """
@@ -10,8 +10,9 @@ from mutemapr.jvm.outcome import Outcome
 from mutemapr.repair.baseline.coverage import Coverage, Reach
 from mutemapr.repair.baseline.outcomes import Baseline, merged, passes
 from mutemapr.repair.baseline.reach import lines_of, reach_of
-from mutemapr.repair.execution.overlays import Overlay, overlay_of, overlays_of
+from mutemapr.repair.execution.overlays import Overlay, overlay_of
 from mutemapr.repair.execution.pool import Worker
+from mutemapr.repair.execution.way import Way
 from mutemapr.repair.judge.failures import SAMPLED_FAILURES, Failures
 from mutemapr.repair.judge.passing_tests import PassingTests
 from mutemapr.repair.judge.trials import Trials
@@ -26,10 +27,11 @@ _TRIALS_AT_ONCE = 64
 class Judge:
     """All workers share one judge."""
 
-    def __init__(self, baseline: Baseline) -> None:
+    def __init__(self, baseline: Baseline, way: Way = Way()) -> None:  # noqa: B008 - frozen
+        self.way = way
         self._baseline, self._build = baseline, baseline.build
         self.failures = Failures(baseline.targets)
-        self.trials = Trials(baseline)
+        self.trials = Trials(baseline, way)
         self._passing = PassingTests(baseline, self.trials)
 
     def verdicts(
@@ -37,7 +39,7 @@ class Judge:
     ) -> Iterator[Verdict]:
         """One for each patch, in no fixed order. `after` has what their partial fixes left failing."""
         for batch in self._by_cost(patches):
-            for overlay in overlays_of(self._build, worker, batch):
+            for overlay in self.trials.overlays(worker, batch):
                 for patch, errors in overlay.errors.items():
                     yield Verdict(patch, Kind.UNCOMPILABLE, compile_errors=errors)
                 numbers = list(overlay.patches)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
+from pathlib import Path
 
 from mutemapr.jvm.outcome import EntryClass, Outcome, Test
 from mutemapr.repair.baseline.coverage import Reach
@@ -26,8 +27,10 @@ class PassingTests:
     def __init__(self, baseline: Baseline, trials: Trials) -> None:
         self._baseline, self._trials = baseline, trials
         self._kills: dict[Reach, Counter[Outcome]] = {}
-        # Whether each passes on the unchanged code when it is run as here, out of its usual company.
-        self._is_reliable: dict[Test, bool] = {}
+        # Those that fail without any patch when they are run as here: out of their company, and on a schema.
+        self._unreliable: frozenset[Test] = frozenset()
+        # Those that pass so, each with the files of the schema.
+        self._reliable: set[tuple[Test, frozenset[Path]]] = set()
         # Classes with a test that passes only beside the others of its class.
         self._inseparable: set[EntryClass] = set()
 
@@ -49,12 +52,12 @@ class PassingTests:
                 or [each for each in remaining if each.millis < _MILLIS_OF_SLOW_TEST]
                 or remaining
             )
-            tests = [each for each in self._with_company(stage) if self._is_reliable.get(each.test, True)]
+            tests = [each for each in self._with_company(stage) if each.test not in self._unreliable]
             outcomes = self._trials.run(worker, [overlay.folder], {number: tests}, 1)[number]
             seen |= {test: each for test, each in outcomes.items() if each.passed}
             if failed := [each for each in tests if not passes(each, outcomes)]:
                 culprit = next((each for each in failed if each.test in outcomes), failed[0])
-                if self._passes_unchanged(worker, culprit, tests):
+                if self._passes_unchanged(worker, overlay if number else None, culprit, tests):
                     kills[culprit] += 1
                     seen |= outcomes
                     return culprit
@@ -77,15 +80,21 @@ class PassingTests:
 
     def _keep_together(self, entry: EntryClass) -> None:
         self._inseparable.add(entry)
-        self._is_reliable = {test: ok for test, ok in self._is_reliable.copy().items() if test[:2] != entry}
+        self._unreliable = frozenset(test for test in self._unreliable if test[:2] != entry)
 
-    def _passes_unchanged(self, worker: Worker, test: Outcome, company: Sequence[Outcome]) -> bool:
-        known = self._is_reliable  # another thread may replace it
-        if test.test not in known:
+    def _passes_unchanged(
+        self, worker: Worker, schema: Overlay | None, test: Outcome, company: Sequence[Outcome]
+    ) -> bool:
+        """A schema adds methods, which a test may see by reflection even while every patch is off."""
+        files = frozenset(
+            path for each in (schema.patches.values() if schema else ()) for path in each.splices
+        )
+        if (test.test, files) not in self._reliable:
             neighbours = [each for each in company if each.test[:2] == test.test[:2]]
-            outcomes = self._trials.run(worker, [], {0: neighbours}, 0)[0]
-            known.update({each.test: passes(each, outcomes) for each in neighbours})
-        return known[test.test]
+            outcomes = self._trials.run(worker, [schema.folder] if schema else [], {0: neighbours}, 0)[0]
+            self._reliable.update((each.test, files) for each in neighbours if passes(each, outcomes))
+            self._unreliable |= {each.test for each in neighbours if not passes(each, outcomes)}
+        return (test.test, files) in self._reliable
 
 
 def _cheap_sample(tests: Sequence[Outcome]) -> list[Outcome]:

@@ -1,25 +1,28 @@
-"""Runs single tests on patches in warm JVMs, within limits that follow from the baseline."""
+"""Runs single tests on patches, within limits that follow from the baseline."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 
 from mutemapr.jvm.outcome import Outcome, Survey, Trial
 from mutemapr.jvm.runner import JVM_ENDED
 from mutemapr.repair.baseline.outcomes import Baseline, groups_of, merged
+from mutemapr.repair.execution.overlays import Overlay, overlay_of, overlays_of
 from mutemapr.repair.execution.pool import Worker
+from mutemapr.repair.execution.way import Way
 from mutemapr.repair.judge.verdict import Outcomes
+from mutemapr.repair.patch import Patch
 
 # A patch may take this much, and ten times what the test took before.
-_LEAST_MILLIS = 1000
 LEAST_TICKS = 100_000
 # Once it has passed one failing test. Little is known of how long the others take when they pass.
 _GENEROUS_TICKS = 30_000_000
 
 
 class Trials:
-    def __init__(self, baseline: Baseline) -> None:
-        self._baseline, self._build = baseline, baseline.build
+    def __init__(self, baseline: Baseline, way: Way) -> None:
+        self._baseline, self._build, self._way = baseline, baseline.build, way
+        self._modules = {each.name: each for each in self._build.program.project.modules}
         # The tests in which a patch was refused a socket or a process.
         self.external: set[str] = set()
         # For each target in which a patch was refused a write, the first such file.
@@ -35,7 +38,15 @@ class Trials:
         if test.failure:
             ticks = max(ticks, self._usual_ticks)
         least = _GENEROUS_TICKS if is_promising and test.failure else LEAST_TICKS
-        return min(_LEAST_MILLIS + 10 * millis, self._baseline.limit_millis), least + 10 * ticks
+        return min(self._way.least_millis + 10 * millis, self._baseline.limit_millis), least + 10 * ticks
+
+    def overlays(self, worker: Worker, patches: Sequence[Patch]) -> Iterator[Overlay]:
+        """Each is removed when the next is asked for."""
+        if self._way.is_warm:
+            yield from overlays_of(self._build, worker, patches)
+        for patch in () if self._way.is_warm else patches:
+            with overlay_of(self._build, worker, patch, "uninstrumented") as overlay:
+                yield overlay
 
     def run(
         self,
@@ -56,8 +67,7 @@ class Trials:
                 if (mine := tuple(test for test in each if test.test.module == module))
             }
             trials = [Trial(groups(each), number, failure_limit) for number, each in own.items()]
-            results = worker.warm_runner(self._build, module).trials(trials, overlays)
-            for number, outcomes in zip(own, results, strict=True):
+            for number, outcomes in zip(own, self._results(worker, module, trials, overlays), strict=True):
                 found[number] |= merged(_ended(own[number][0]) if outcomes is None else outcomes)
                 for each in outcomes or ():
                     if each.is_external:
@@ -69,11 +79,28 @@ class Trials:
     def survey(self, worker: Worker, overlay: Path, tests: Sequence[Outcome], is_promising: bool) -> Survey:
         """With coverage and footprints, for an overlay of one patch."""
         survey, limits = Survey(), partial(self.limits, is_promising=is_promising)
+        probes = self._build.program.probe_count
         for module in dict.fromkeys(each.test.module for each in tests):
             groups = groups_of((each for each in tests if each.test.module == module), limits)
-            runner = worker.warm_runner(self._build, module)
-            survey |= runner.survey(groups, [overlay], self._build.program.probe_count)
+            if self._way.is_warm:
+                survey |= worker.warm_runner(self._build, module).survey(groups, [overlay], probes)
+            else:
+                with worker.fresh_runner(
+                    self._build, self._modules[module], "instrumented", [overlay]
+                ) as runner:
+                    survey |= runner.survey(groups, probes=probes)
         return survey
+
+    def _results(
+        self, worker: Worker, module: str, trials: Sequence[Trial], overlays: Sequence[Path]
+    ) -> Iterator[list[Outcome] | None]:
+        if self._way.is_warm:
+            yield from worker.warm_runner(self._build, module).trials(trials, overlays)
+        for trial in () if self._way.is_warm else trials:
+            own = self._modules[module]
+            with worker.fresh_runner(self._build, own, "uninstrumented", overlays, is_brief=True) as runner:
+                outcomes = runner.survey(trial.groups, until_runaway=True).outcomes
+            yield outcomes
 
 
 def _ended(test: Outcome) -> list[Outcome]:

@@ -28,12 +28,12 @@ def apply(root: Path, changes: Sequence[FileChange], changed_input: Callable[[],
             for target, change in zip(targets, changes, strict=True):
                 if not os.access(target, os.W_OK) and target.exists():
                     raise UserError(f"{change.path} is read-only. Nothing was changed.")
-                if target.read_bytes() != change.before.encode(change.encoding):
+                if target.read_bytes() != change.old_bytes:
                     raise _outdated(target)
             if file := changed_input():
                 raise _outdated(file)
             try:
-                _write(root, dict(zip(targets, (c.after.encode(c.encoding) for c in changes), strict=True)))
+                _write(root, dict(zip(targets, (c.new_bytes for c in changes), strict=True)))
             finally:
                 _roll_back(root)
     except (OSError, UnicodeError) as error:

@@ -30,13 +30,14 @@ def conclude(
     findings: Findings, shortlist: Shortlist | None, last_word: LastWord | None, stats: Stats
 ) -> Result:
     baseline, request = findings.suite.baseline, findings.request
+    program = baseline.build.program
     best = shortlist.best()[: request.top] if shortlist else []
     fixes = [repair_of(each, shortlist) for each in best] if shortlist else []
     confirmed = best[0].confirmation.classes if best and best[0].confirmation else None
     run = best[0].ruling.run if best and best[0].ruling else None
     failures, notes = (
         findings.failures(),
-        [*baseline.build.program.notes, *(shortlist.objections if shortlist else ())],
+        [*program.project.notes, *program.notes, *(shortlist.objections if shortlist else ())],
     )
     if shortlist and stats.stopped == "timeout" and shortlist.has_untried and not shortlist.verified:
         notes.append(_UNCONFIRMED)
@@ -71,7 +72,7 @@ def conclude(
     } | findings.judge.trials.external
     findings.inputs.add_read(file for each in baseline.footprints.values() for file in each.files_read)
     return Result(
-        baseline.build.program.project,
+        program.project,
         status,
         stats,
         failures=failures,
@@ -102,6 +103,9 @@ def _suspicious_lines(suspects: Sequence[Suspect]) -> tuple[SuspiciousLine, ...]
 
 def _notes(findings: Findings, status: Status, fixes: Sequence[Repair], has_external: bool) -> Iterator[str]:
     baseline = findings.suite.baseline
+    way = findings.judge.way
+    if way.note and not (way.is_in_doubt and fixes):
+        yield way.note
     if has_external and not baseline.allows_external and not findings.request.is_after_save:
         yield (
             "No candidate may open a socket or start a process, so the tests that do were left out. If "

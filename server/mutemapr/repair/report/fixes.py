@@ -30,7 +30,12 @@ def repair_of(nominee: Nominee, shortlist: Shortlist) -> Repair:
         edits=tuple(patch.edits),
         changes=tuple(
             FileChange(
-                file.path, relative(file.path, root), file.text, files[file], file.unit.sources.encoding
+                file.path,
+                relative(file.path, root),
+                file.text,
+                files[file],
+                file.unit.sources.encoding,
+                file.irregular,
             )
             for file in sorted(files, key=lambda file: file.path)
         ),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mutemapr.repair.report.result import FileChange, Repair, Result
-from mutemapr.repair.workspace.paths import relative
+from mutemapr.repair.workspace.paths import relative, repository_root
 from mutemapr.suggest.diff import diff_to_read, unified_diff
 from mutemapr.suggest.report import SCHEMA, fix_json
 
@@ -53,12 +53,15 @@ def diff_of(fix: Repair) -> str:
     return "".join(diff_to_read(each.name, each.before, each.after) for each in fix.changes)
 
 
-def patch_of(fix: Repair) -> bytes:
-    """The diff with each file's lines in that file's encoding, since `git apply` compares bytes."""
-    parts = []
+def patch_of(fix: Repair, root: Path) -> bytes:
+    """`git apply` compares bytes. With git's own header, it takes the paths from the top in any folder."""
+    parts, top = [], repository_root(root)
     for change in fix.changes:
-        old_name, new_name, hunks = _diff(change).split("\n", 2)
-        parts += [os.fsencode(f"{old_name}\n{new_name}\n"), hunks.encode(change.encoding)]
+        name = relative(change.path, top)
+        versions = (each.decode("latin-1") for each in (change.old_bytes, change.new_bytes))
+        old_name, new_name, hunks = unified_diff(name, *versions).split("\n", 2)
+        header = f"diff --git a/{name} b/{name}\n" * (top != root)
+        parts += [os.fsencode(f"{header}{old_name}\n{new_name}\n"), hunks.encode("latin-1")]
     return b"".join(parts)
 
 

@@ -8,6 +8,7 @@ from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.project.description import NotRun, Project
 from mutemapr.repair.diagnose.failure import Failure
 from mutemapr.repair.patch import PlacedEdit
+from mutemapr.repair.workspace.encoding import saved
 from mutemapr.repair.workspace.inputs import Inputs
 
 Status = Literal["repaired", "already-passing", "partial", "not-repaired"]
@@ -32,6 +33,15 @@ class FileChange:
     before: str
     splices: tuple[Splice, ...]
     encoding: str
+    irregular: bytes | None = None
+
+    @property
+    def old_bytes(self) -> bytes:
+        return saved(self.before, (), self.encoding, self.irregular)
+
+    @property
+    def new_bytes(self) -> bytes:
+        return saved(self.before, self.splices, self.encoding, self.irregular)
 
     @property
     def after(self) -> str:

@@ -1,12 +1,13 @@
 """A result in SARIF 2.1.0, for code scanning services."""
 
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from mutemapr.java.syntax.lines import Lines
 from mutemapr.repair.report.result import FileChange, Repair, Result
-from mutemapr.repair.workspace.paths import relative
+from mutemapr.repair.workspace.paths import relative, repository_root
 
 _RULES = {
     "verified-fix": "An edit here makes the failing tests pass",
@@ -19,13 +20,13 @@ Json = dict[str, Any]
 
 def result_sarif(result: Result) -> Json:
     """One finding with all the verified fixes, or else the most suspicious lines."""
-    root = result.project.root
+    root = repository_root(result.project.root)
     tests = _escaped(", ".join(result.failing_tests))
     if fixes := [fix for fix in result.fixes if fix.verified]:
         edit = fixes[0].edits[0]
         message = f"{_described(fixes[0])} The tests that fail without it: {tests}."
         finding = _finding("verified-fix", "error", message, relative(edit.path, root), edit.line)
-        findings = [finding | {"fixes": [_fix(each) for each in fixes]}]
+        findings = [finding | {"fixes": [_fix(each, root) for each in fixes]}]
     else:
         message = f"A possible cause of these failures: {tests}."
         findings = [
@@ -44,7 +45,7 @@ def result_sarif(result: Result) -> Json:
 def error_sarif(message: str) -> Json:
     notification = {"level": "error", "message": {"text": _escaped(message)}}
     invocation = {"executionSuccessful": False, "toolExecutionNotifications": [notification]}
-    return _log(results=[], invocations=[invocation])
+    return _log(invocations=[invocation])
 
 
 def _log(**run: object) -> Json:
@@ -63,9 +64,9 @@ def _finding(rule: str, level: str, message: str, file: str, line: int) -> Json:
     }
 
 
-def _fix(fix: Repair) -> Json:
+def _fix(fix: Repair, root: Path) -> Json:
     changes = [
-        {"artifactLocation": _artifact(change.name), "replacements": _replacements(change)}
+        {"artifactLocation": _artifact(relative(change.path, root)), "replacements": _replacements(change)}
         for change in fix.changes
     ]
     return {"description": {"text": _described(fix)}, "artifactChanges": changes}

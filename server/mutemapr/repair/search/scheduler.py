@@ -29,7 +29,11 @@ Tester = Callable[[Sequence[Candidate], Callable[[Candidate, Verdict], None]], F
 class Scheduler:
     """One thread calls it, and so owns the state of all sources. The first of them sets the pace."""
 
-    def __init__(self, sources: Sequence[Source], test: Tester, trace: Trace) -> None:
+    def __init__(
+        self, sources: Sequence[Source], test: Tester, trace: Trace, in_batches: bool = True
+    ) -> None:
+        """Where a batch saves nothing, each worker takes just the best candidate."""
+        self._in_batches = in_batches
         self._sources, self._test, self._trace = sources, test, trace
         self._seen = RecentKeys()
         self._batch: list[Candidate] = []
@@ -60,7 +64,7 @@ class Scheduler:
     @property
     def _size(self) -> int:
         large = 0 if self._is_slow else min(_LARGEST_BATCH, self._sent // 16)
-        return max(_SMALLEST_BATCH, min(_USUAL_BATCH, self._sent // 2), large)
+        return max(_SMALLEST_BATCH, min(_USUAL_BATCH, self._sent // 2), large) if self._in_batches else 1
 
     def _heard(self) -> Iterator[Verdict]:
         time.sleep(_SECONDS_OF_A_STEP)

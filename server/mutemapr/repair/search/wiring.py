@@ -42,7 +42,7 @@ class Wiring:
             open_round = partial(self._open_round, first)
             sources += [Pairs(first), PartialFixes(first, self.request.rounds, open_round, is_doubtful)]
             sources.append(Chains(first, suspects, templates, self.decoders))
-        return Scheduler(sources, self._test, self.trace)
+        return Scheduler(sources, self._test, self.trace, self.judge.way.is_warm)
 
     def _test(self, batch: Sequence[Candidate], report: Callable[[Candidate, Verdict], None]) -> Future[None]:
         def job(worker: Worker) -> None:

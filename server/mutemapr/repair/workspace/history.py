@@ -18,12 +18,10 @@ UNCOMMITTED, LAST_COMMIT = "HEAD", "HEAD~1"
 class History:
     def __init__(self, root: Path, since: str | None) -> None:
         self._root = root
-        self._since = since or UNCOMMITTED
+        self._since = self._commit(since) if since else UNCOMMITTED
         self._changed_files = cache(self._files_changed_since)
         self._lines = cache(self._lines_at)
         self.changed_lines = cache(self._changed_lines)
-        if since and self._changed_files(since) is None:
-            raise UserError(f"--since needs a commit of the git repository at {root}, which {since} is not.")
 
     def is_undone_by(self, file: SourceFile, after: bytes, revision: str) -> bool:
         """Whether the edit brings back only lines that the revision had, and takes only newer ones away."""
@@ -32,6 +30,20 @@ class History:
             return False
         then, now, fixed = Counter(lines), Counter(_squeezed(file.data)), Counter(_squeezed(after))
         return fixed - now <= then - now and now - fixed <= now - then
+
+    def _commit(self, revision: str) -> str:
+        """For `main...` or `main...HEAD`, where the two parted."""
+        one, dots, other = revision.partition("...")
+        question = ("merge-base", "--", one or "HEAD", other or "HEAD")
+        done = self._run(
+            *(question if dots else ("rev-parse", "--verify", "--end-of-options", f"{one}^{{commit}}"))
+        )
+        if not done.returncode:
+            return done.stdout.decode().strip()
+        said = " ".join(done.stderr.decode(errors="replace").split())
+        if self._git("rev-parse", "--is-shallow-repository") == b"true\n":
+            said = "The clone is shallow: fetch more of it, as with `git fetch --unshallow`."
+        raise UserError(f"--since needs a commit, and git finds none for {revision} in {self._root}. {said}")
 
     def _changed_lines(self, file: SourceFile) -> set[int]:
         """New lines, and those on either side of a gap. Comparing pairs of lines takes no diff."""
@@ -62,16 +74,15 @@ class History:
         return {self._root / os.fsdecode(name) for name in listing.split(b"\0") if name}
 
     def _git(self, *arguments: str) -> bytes | None:
-        try:
-            done = subprocess.run(
-                ["git", "--no-optional-locks", *arguments],
-                cwd=self._root,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-            )
-        except OSError:
-            return None
+        done = self._run(*arguments)
         return None if done.returncode else done.stdout
+
+    def _run(self, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+        command = ["git", "--no-optional-locks", *arguments]
+        try:
+            return subprocess.run(command, cwd=self._root, stdin=subprocess.DEVNULL, capture_output=True)
+        except OSError as error:
+            return subprocess.CompletedProcess(command, 1, b"", f"git: {error.strerror}.".encode())
 
 
 def _squeezed(data: bytes) -> list[bytes]:

@@ -13,11 +13,12 @@ from mutemapr.errors import UserError
 from mutemapr.java.syntax.lines import Lines
 from mutemapr.java.syntax.nodes import CONSTRUCTORS
 from mutemapr.java.syntax.parsing import ParsedFile, check_limits, outermost_member
-from mutemapr.java.syntax.source import MAX_BYTES, Splice, is_import, source_text, spliced
+from mutemapr.java.syntax.source import MAX_BYTES, Splice, is_import, spliced
 from mutemapr.jvm.outcome import Probes
 from mutemapr.project.description import Module, Project, SourceSet
 from mutemapr.project.team import FILE
 from mutemapr.repair.patch import Patch
+from mutemapr.repair.workspace.encoding import can_be_kept, decoded, saved
 
 _CALLED = CONSTRUCTORS | {"method_declaration"}
 
@@ -42,14 +43,16 @@ class SourceFile:
     # Line n has the probe `first_probe + n`. None for a file that is never edited.
     first_probe: int | None
     is_unsaved: bool = False
+    # The file's bytes, if encoding the text gives others: some encodings have two forms of a character.
+    irregular: bytes | None = None
 
     @cached_property
     def data(self) -> bytes:
         return self.text.encode()
 
-    def saved(self, data: bytes) -> bytes:
-        """What the file would hold with that text."""
-        return data.decode().encode(self.unit.sources.encoding, errors="replace")
+    def saved(self, splices: Sequence[Splice] = ()) -> bytes:
+        """What the file would hold with these."""
+        return saved(self.text, splices, self.unit.sources.encoding, self.irregular, errors="replace")
 
     @cached_property
     def parsed(self) -> ParsedFile:
@@ -75,6 +78,9 @@ class SourceFile:
         member = self.member_at(splice.start)
         body = member.child_by_field_name("body") if member and member.type in _CALLED else None
         return member if body and body.start_byte < splice.start and splice.end < body.end_byte else None
+
+    def body_at(self, offset: int) -> Node | None:
+        return self.body_holding(Splice(offset, offset, ""))
 
     def patched(self, patch: Patch) -> bytes:
         return spliced(self.data, patch.splices.get(self.path, ()))
@@ -103,10 +109,10 @@ class Program:
         self.probe_count: int = earlier.probe_count if earlier else 0
         unsaved = {path.resolve(): text for path, text in unsaved.items()}
         for unit in sorted(self.units, key=lambda unit: not unit.is_test):  # a file in both is a test
-            for path, text, is_editable in self._read(unit, unsaved):
+            for path, text, irregular, is_editable in self._read(unit, unsaved):
                 old = earlier.files.get(path) if earlier else None
                 probe = self._first_probe(text, old) if is_editable else None
-                self.files.setdefault(path, SourceFile(path, text, unit, probe, path in unsaved))
+                self.files.setdefault(path, SourceFile(path, text, unit, probe, path in unsaved, irregular))
         self.editable = sorted(
             (file for file in self.files.values() if file.first_probe is not None),
             key=lambda file: file.first_probe or 0,
@@ -115,7 +121,7 @@ class Program:
 
     @cached_property
     def unsaved(self) -> dict[Path, bytes]:
-        return {path: file.saved(file.data) for path, file in self.files.items() if file.is_unsaved}
+        return {path: file.saved() for path, file in self.files.items() if file.is_unsaved}
 
     def files_of(self, unit: BuildUnit) -> list[SourceFile]:
         return [file for file in self.files.values() if file.unit is unit]
@@ -124,7 +130,7 @@ class Program:
         return {self.files.get(path) or self._new_file(path): own for path, own in patch.splices.items()}
 
     def saved_files(self, patch: Patch) -> dict[Path, bytes]:
-        return {file.path: file.saved(file.patched(patch)) for file in self.files_in(patch)}
+        return {file.path: file.saved(splices) for file, splices in self.files_in(patch).items()}
 
     def bodies_changed_by(self, patch: Patch) -> list[tuple[SourceFile, Node, Splice]] | None:
         """Each splice with its method or constructor. None if one is elsewhere, with unknown effect."""
@@ -174,11 +180,14 @@ class Program:
         self.probe_count += len(Lines(text.encode())) + 1
         return first
 
-    def _read(self, unit: BuildUnit, unsaved: Mapping[Path, str]) -> Iterator[tuple[Path, str, bool]]:
+    def _read(
+        self, unit: BuildUnit, unsaved: Mapping[Path, str]
+    ) -> Iterator[tuple[Path, str, bytes | None, bool]]:
         sources = unit.sources
         new = [p for p in unsaved if p.suffix == ".java" and p.stem != "module-info" and sources.holds(p)]
         for path in dict.fromkeys([*sources.files(), *new]):
-            text, is_exact = (unsaved[path], True) if path in unsaved else _decoded(path, sources.encoding)
+            text, irregular = (unsaved[path], None) if path in unsaved else decoded(path, sources.encoding)
+            is_exact = irregular is None or can_be_kept(irregular, text, sources.encoding)
             is_editable = not unit.is_test and not any(map(path.is_relative_to, sources.generated_roots))
             is_editable = is_editable and self.project.may_edit(path)
             if not is_exact:
@@ -191,7 +200,7 @@ class Program:
             except UserError as error:
                 self.notes += [f"{path} was not edited. {error}"] * is_editable
                 is_editable = False
-            yield path, text, is_editable and is_exact
+            yield path, text, irregular if is_exact else None, is_editable and is_exact
 
 
 def _original_offset(splices: Sequence[Splice], offset: int) -> int:
@@ -204,13 +213,3 @@ def _original_offset(splices: Sequence[Splice], offset: int) -> int:
             return splice.start
         shift += splice.growth
     return offset - shift
-
-
-def _decoded(path: Path, encoding: str) -> tuple[str, bool]:
-    """With whether encoding the text gives the file back."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    text = source_text(data, encoding)
-    return text, text.encode(encoding, errors="replace") == data

@@ -136,8 +136,9 @@ final class Instrumenter {
                 isDue = true;
             } else if (each instanceof LabelNode) {
                 isDue |= targets.contains(each);
-            } else if (isDue && each.getOpcode() == NEW) { // frames name a new object by its label
-                code.insert(each, mark(line));
+            } else if (isDue && each.getOpcode() == NEW) {
+                // Frames name a new object by its label, and tools that rewrite classes expect DUP next.
+                code.insert(each.getNext().getOpcode() == DUP ? each.getNext() : each, mark(line));
                 isDue = false;
             } else if (isDue && each.getOpcode() >= 0) {
                 code.insertBefore(each, mark(line));

@@ -2,7 +2,6 @@ package mutemapr.runner;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.Collections;
 import java.util.Set;
 import junit.framework.AssertionFailedError;
 import junit.framework.Test;
@@ -22,7 +21,7 @@ final class JUnit3 implements Framework {
     public boolean run(Class<?> entry, Set<String> ids, Recorder recorder) throws Exception {
         Method factory = suiteMethod(entry);
         boolean isCase = TestCase.class.isAssignableFrom(entry) && !Modifier.isAbstract(entry.getModifiers());
-        if ((factory == null && !isCase) || !selection.admitsTags(Collections.emptySet())) {
+        if ((factory == null && !isCase) || !selection.admitsGroups(group -> false)) {
             return false;
         }
         Test suite = factory == null ? new TestSuite(entry) : (Test) factory.invoke(null);

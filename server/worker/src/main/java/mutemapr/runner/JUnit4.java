@@ -94,7 +94,12 @@ final class JUnit4 implements Framework {
             }
             String[] parts = name.split("[#\\[]");
             return selection.admitsMethod(parts[0], parts.length > 1 ? parts[1] : "")
-                    && (!selection.hasTags() || selection.admitsTags(categories(test)));
+                    && (!selection.hasTags() || selection.admitsGroups(category -> isIn(test, category)));
+        }
+
+        /** Surefire lets the package be left out. */
+        private boolean isIn(Description test, String category) {
+            return categories(test).stream().anyMatch(name -> name.endsWith(category));
         }
 
         private Set<String> categories(Description test) {

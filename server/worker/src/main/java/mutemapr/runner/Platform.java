@@ -8,6 +8,7 @@ import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TagFilter;
@@ -36,6 +37,12 @@ final class Platform implements Framework {
             ids.forEach(id -> request.selectors(DiscoverySelectors.selectUniqueId(id)));
         } else {
             return false;
+        }
+        if (!selection.includedEngines.isEmpty()) {
+            request.filters(EngineFilter.includeEngines(selection.includedEngines));
+        }
+        if (!selection.excludedEngines.isEmpty()) {
+            request.filters(EngineFilter.excludeEngines(selection.excludedEngines));
         }
         if (!selection.includedTags.isEmpty()) {
             request.filters(TagFilter.includeTags(selection.includedTags));

@@ -148,7 +148,8 @@ public final class Probe {
     }
 
     public static void usesFiles() {
-        filesUsed |= !Agent.settings.usesSeccomp; // which would tell of every write
+        // Seccomp would tell of every write. A copy of this class in a framework's loader has no settings.
+        filesUsed |= Agent.settings != null && !Agent.settings.usesSeccomp;
         Footprint.read(Footprint.ANY_FILE);
     }
 

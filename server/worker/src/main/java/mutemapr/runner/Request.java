@@ -14,6 +14,8 @@ final class Request {
     int probes;
     /** Whether to tell of each test as it starts and ends, with its message and its stack trace. */
     boolean isDetailed;
+    /** Whether the build gives each test class a JVM of its own, so that none sees the static state of another. */
+    boolean isolatesClasses;
     /** No optional group starts once the optional ones have taken this long. */
     long millisForOptional;
 

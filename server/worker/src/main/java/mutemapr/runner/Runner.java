@@ -4,6 +4,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import mutemapr.Channel;
 
@@ -21,6 +22,8 @@ public final class Runner {
         boolean needsNewJvm;
     }
 
+    private static final String LATE = "mutemapr.late.";
+
     private final Channel channel = new Channel();
     private final Watchdog watchdog = new Watchdog();
     private final Housekeeper housekeeper = new Housekeeper();
@@ -31,8 +34,19 @@ public final class Runner {
     private Runner() {}
 
     public static void main(String[] arguments) {
+        setLateProperties();
         Runner runner = new Runner();
         runner.channel.serve(Request.class, runner::handle);
+    }
+
+    /** Surefire sets its system properties once the JVM runs, so they do not change the locale or the encoding. */
+    private static void setLateProperties() {
+        Locale.getDefault();
+        for (String name : System.getProperties().stringPropertyNames()) {
+            if (name.startsWith(LATE)) {
+                System.setProperty(name.substring(LATE.length()), System.clearProperty(name));
+            }
+        }
     }
 
     private void handle(Request request) throws InterruptedException {
@@ -78,6 +92,9 @@ public final class Runner {
         for (Request.Group group : trial.groups) {
             if (!recorder.admits(group)) {
                 break;
+            }
+            if (request.isolatesClasses && group != trial.groups.get(0)) {
+                chooseLoader(request);
             }
             run(group, recorder);
         }

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.testng.IMethodInstance;
 import org.testng.ITestNGListener;
 import org.testng.ITestResult;
 import org.testng.TestListenerAdapter;
@@ -47,15 +48,26 @@ final class TestNg implements Framework {
         XmlTest test = new XmlTest(suite);
         test.setName(entry.getName());
         test.setXmlClasses(new ArrayList<>(Collections.singleton(tests)));
-        test.setIncludedGroups(new ArrayList<>(selection.includedTags));
-        test.setExcludedGroups(new ArrayList<>(selection.excludedTags));
         TestNG testng = new TestNG(false);
+        if (selection.hasGroupExpression()) {
+            testng.setMethodInterceptor((methods, context) -> admitted(methods));
+        } else {
+            test.setIncludedGroups(new ArrayList<>(selection.includedTags));
+            test.setExcludedGroups(new ArrayList<>(selection.excludedTags));
+        }
         testng.setVerbose(0);
         testng.setXmlSuites(new ArrayList<>(Collections.singleton(suite)));
         ITestNGListener listener = new Listener(recorder);
         testng.addListener(listener);
         testng.run();
         return true;
+    }
+
+    private List<IMethodInstance> admitted(List<IMethodInstance> methods) {
+        List<IMethodInstance> admitted = new ArrayList<>(methods);
+        admitted.removeIf(each -> !selection.admitsGroups(
+                pattern -> Stream.of(each.getMethod().getGroups()).anyMatch(group -> group.matches(pattern))));
+        return admitted;
     }
 
     private static boolean uses(Class<?> entry, Class<? extends Annotation> annotation) {
