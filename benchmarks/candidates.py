@@ -113,7 +113,8 @@ def measure(bug: Bug, seconds: float, size: int, prior_only: bool) -> tuple[floa
         assert findings.suspects, f"No test of {bug.name} fails."
         ranker = PatchRanker(baseline.build.program, findings.history, findings.failures())
         watch = Stopwatch()
-        verdicts = search_for(seconds, session.scheduler(findings, ranker, Trace()), session.pool.size)
+        scheduler = findings.scheduler(session.pool, session.decoders, ranker, Trace())
+        verdicts = search_for(seconds, scheduler, session.pool.size)
         session.rest()
         rate, cpu_rate = watch.rates(len(verdicts))
         sample = random.Random(0).sample(verdicts, min(size, len(verdicts)))

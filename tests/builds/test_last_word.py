@@ -84,9 +84,42 @@ def test_the_build_overrules_our_own_run_and_is_confined_too(tmp_path, opened):
         assert not (folder / "target/surefire-reports").exists()
 
         fix.changes[0].path.write_text(fix.changes[0].after)
-        result = running.repair()
+        result = running.repair(Request(timeout=0))
         assert (result.status, result.failing_tests) == ("not-repaired", ("OtherTest#it",))
     assert (tmp_path / "mine").exists()
+
+
+def test_a_test_that_only_we_fail_is_not_blamed(tmp_path, opened):
+    body = 'Assertions.assertNotNull(System.getProperty("surefire.real.class.path"));'
+    with opened(maven_project(tmp_path, GateTest=CHECK, OtherTest=body)) as running:
+        result = running.repair(Request(top=1))
+    (fix,) = result.fixes
+    assert (result.failing_tests, fix.verified, fix.still_failing) == (("GateTest#it",), True, ())
+    assert result.notes == (
+        "`mvn test` passes these tests, though they fail in MuTemAPR's own run: OtherTest#it.",
+    )
+
+
+def test_the_build_itself_tests_the_candidates_of_a_module_s_service(tmp_path, opened):
+    """On the class path nobody provides it, so our run never reaches the fault."""
+    call = "java.util.ServiceLoader.load(Rule.class).findFirst().orElseThrow().admits(n)"
+    files = {
+        "module-info": "module park { uses park.Rule; provides park.Rule with park.Adults; }",
+        "park/Rule": "package park; public interface Rule { boolean admits(int age); }",
+        "park/Gate": f"package park; class Gate {{ static boolean admits(int n) {{ return {call}; }} }}",
+        "park/Adults": "package park; public class Adults implements Rule { public Adults() { super(); }\n"
+        "public boolean admits(int age) { return age > 18; } }",
+    }
+    test = f"package park; import org.junit.jupiter.api.*; class GateTest {{ @Test void it() {{ {CHECK} }}\n"
+    test += "@Test void child() { Assertions.assertFalse(Gate.admits(1)); } }"
+    sources = {f"src/main/java/{name}.java": text for name, text in files.items()}
+    folder = save(tmp_path, {"pom.xml": POM.read_text(), "src/test/java/park/GateTest.java": test, **sources})
+    with opened(folder) as running:
+        result = running.repair(Request(top=1))
+    (fix,) = result.fixes
+    assert (result.status, result.failing_tests) == ("repaired", ("park.GateTest#it",))
+    assert ("age >= 18" in fix.changes[0].after, fix.confirmed_by, fix.tests_passed) == (True, "build", 2)
+    assert result.notes[-1].startswith("Maven itself tests each candidate")
 
 
 def test_a_failure_that_only_the_build_has_met_is_named_with_the_fix(tmp_path, opened):

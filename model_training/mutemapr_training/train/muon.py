@@ -1,6 +1,6 @@
 """Muon (Jordan et al., 2024): momentum, with each matrix's update made orthogonal.
 
-torch.optim.Muon does that in bfloat16, which most CPUs emulate. There it takes longer than the rest of a step.
+torch.optim.Muon does that in bfloat16, which most CPUs emulate. There it takes half of a step.
 """
 
 from collections.abc import Callable, Iterable

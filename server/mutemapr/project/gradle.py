@@ -5,7 +5,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -47,7 +47,9 @@ def ask(runner: ToolRunner) -> str:
     return runner.answer("Gradle", "gradle testClasses", [*gradle, *_options(), "mutemaprDescribe"])
 
 
-def test_command(project: Project, _runner: ToolRunner, folder: Path, is_offline: bool) -> ToolCommand:
+def test_command(
+    project: Project, _runner: ToolRunner, folder: Path, is_offline: bool, classes: Sequence[str]
+) -> ToolCommand:
     """Gradle writes to its user home, so it gets a new one, which reads the dependencies of the real one."""
     assert project.installation
     real, own = project.installation.repository, folder / "gradle"
@@ -64,6 +66,7 @@ def test_command(project: Project, _runner: ToolRunner, folder: Path, is_offline
         "--no-build-cache",
         *["--offline"] * is_offline,
         *[f"-Dorg.gradle.java.installations.paths={jdks}"] * bool(jdks),
+        *[f"-Dmutemapr.classes={','.join(classes)}"] * bool(classes),
         *project.settings.arguments,
     ]
     names = (module.name if module.name.startswith(":") else "" for module in project.modules)

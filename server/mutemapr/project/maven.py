@@ -62,7 +62,9 @@ def ask(runner: ToolRunner) -> str:
     return answer
 
 
-def test_command(project: Project, runner: ToolRunner, _folder: Path, is_offline: bool) -> ToolCommand:
+def test_command(
+    project: Project, runner: ToolRunner, _folder: Path, is_offline: bool, classes: Sequence[str]
+) -> ToolCommand:
     """It goes on past failures, to run every test."""
     assert project.installation
     program = project.installation.home / "bin" / ("mvn.cmd" if os.name == "nt" else "mvn")
@@ -84,6 +86,12 @@ def test_command(project: Project, runner: ToolRunner, _folder: Path, is_offline
         ]
     is_later = any(module.stands_for and not module.stands_for.is_default for module in project.modules)
     goal = "verify" if is_later else "test"
+    if classes and not is_later:
+        options += [
+            f"-Dtest={','.join(classes)}",
+            "-Dsurefire.failIfNoSpecifiedTests=false",
+            "-DfailIfNoTests=false",
+        ]
     return ToolCommand(f"mvn {goal}", [str(program), *options, goal], {})
 
 

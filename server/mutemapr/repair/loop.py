@@ -33,10 +33,14 @@ class Loop:
     _confirming: Iterator[None] = field(default_factory=lambda: iter(()))
 
     def search(
-        self, scheduler: Scheduler, seconds_of_build: float, on_first_fix: Callable[[Nominee], None]
+        self,
+        scheduler: Scheduler,
+        seconds_of_build: float,
+        on_first_fix: Callable[[Nominee], None],
+        is_in_vain: Callable[[], bool],
     ) -> Stopped:
         clock, shortlist, stats = self.clock, self.shortlist, self.stats
-        settled_at, began, reported = None, clock.seconds, 0.0
+        settled_at, began, reported = None, clock.seconds - stats.search_seconds, 0.0
         while not self.cancel.is_set():
             is_confirming = self._is_confirming()
             if settled_at is None and not is_confirming:
@@ -50,7 +54,7 @@ class Loop:
             end = clock.end_of_search(seconds_after, has_fix=settled_at is not None)
             if clock.seconds >= min(end, settled_at or end):
                 return "settled" if settled_at and settled_at < end else "timeout"
-            if scheduler.is_exhausted and not is_confirming:
+            if not is_confirming and (scheduler.is_exhausted or (not settled_at and is_in_vain())):
                 return "exhausted"
             for verdict in scheduler.step(0 if clock.is_paused else self.pool.size - is_confirming):
                 stats.candidates += 1

@@ -2,10 +2,9 @@
 
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import asdict, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from threading import Event
 from typing import Self
@@ -18,36 +17,21 @@ from mutemapr.project.description import Module, Project, ProjectOptions
 from mutemapr.project.loading import build_root, load_project
 from mutemapr.project.order import built_classes
 from mutemapr.project.reports import failing_classes
-from mutemapr.repair.baseline.coverage import Coverage
 from mutemapr.repair.baseline.reruns import choose_targets
 from mutemapr.repair.baseline.suite import Suite
 from mutemapr.repair.baseline.targets import names_any
-from mutemapr.repair.confirm import last_word
-from mutemapr.repair.confirm.confirmer import Confirmer
-from mutemapr.repair.confirm.last_word import LastWord
-from mutemapr.repair.confirm.shortlist import Nominee, Shortlist
 from mutemapr.repair.decoding.pool import DecoderPool
-from mutemapr.repair.diagnose.locator import Locator, checked_places
-from mutemapr.repair.diagnose.unobserved import assume_coverage
+from mutemapr.repair.descent import Descent
+from mutemapr.repair.diagnose.locator import checked_places
 from mutemapr.repair.execution.memory import plan
 from mutemapr.repair.execution.pool import WorkerPool
-from mutemapr.repair.execution.way import Way
-from mutemapr.repair.generate.source import Round
-from mutemapr.repair.judge.canary import fastest_way
 from mutemapr.repair.judge.judge import Judge
-from mutemapr.repair.loop import Loop
-from mutemapr.repair.patch import Patch
-from mutemapr.repair.rank.ranker import PatchRanker
 from mutemapr.repair.report.apply import recover
-from mutemapr.repair.report.conclusion import conclude
 from mutemapr.repair.report.findings import Findings
-from mutemapr.repair.report.fixes import repair_of
 from mutemapr.repair.report.formats import result_json
 from mutemapr.repair.report.result import Repair, Result, Stats
 from mutemapr.repair.request import Request
-from mutemapr.repair.search.clock import DEFAULT_SECONDS, Clock
-from mutemapr.repair.search.scheduler import Scheduler
-from mutemapr.repair.search.wiring import Wiring
+from mutemapr.repair.search.clock import DEFAULT_SECONDS
 from mutemapr.repair.trace import Trace
 from mutemapr.repair.weights import WEIGHTS
 from mutemapr.repair.workspace.build import Build
@@ -60,7 +44,6 @@ from mutemapr.storage import trim
 Progress = Callable[[str], None]
 
 _LEAST_SECONDS_FOR_A_TEST = 30
-_SECONDS_TO_START_A_BUILD = 4
 
 
 class RepairSession:
@@ -116,14 +99,12 @@ class RepairSession:
             try:
                 trace.write("start", tests=request.tests, seed=request.seed, weights=asdict(WEIGHTS))
                 findings = self.prepare(request, progress, cancel)
-                project, shortlist = findings.suite.baseline.build.program.project, None
+                project = findings.suite.baseline.build.program.project
                 trace.write("baseline", root=project.root, failures=list(map(asdict, findings.failures())))
-                if findings.locator:
-                    shortlist = self._search(findings, trace, stats, progress, cancel, on_first_fix)
-                ruled = None
-                with suppress(StoppedError):
-                    ruled = None if cancel.is_set() else self._ask_build(findings, shortlist, progress)
-                result = conclude(findings, shortlist, ruled, stats)
+                pools, java_home = (self.pool, self.decoders), self._options.java_home
+                result = Descent(
+                    findings, *pools, java_home, trace, stats, progress, cancel, on_first_fix
+                ).result()
             except StoppedError:
                 raise UserError("Cancelled before the first test run was over.") from None
             finally:
@@ -147,7 +128,7 @@ class RepairSession:
         self.pool.external.admits_first_runs = not request.is_after_save
         self.pool.external.admits_candidates = request.allows_external and not request.is_after_save
         program = Program(project, request.unsaved, self._build.program if self._build else None)
-        only_at = checked_places(request.at, program)
+        checked_places(request.at, program)  # before the tests take their time
         self.decoders.open(program, jdk)
         suite = self._first_run(program, request, progress)
         baseline = suite.baseline
@@ -157,24 +138,11 @@ class RepairSession:
             choose_targets(baseline, request.tests, self.pool)
             if baseline.targets or not suite.widen():
                 break
-        way, locator, suspects = Way(), None, []
-        if baseline.targets and all(baseline.company.values()):
-            progress("Locating the fault")
-            assumed = self.pool.submit(partial(assume_coverage, suite)).result()
-            locator = Locator(baseline, self.decoders, only_at, history)
-            suspects = locator.suspects(Patch(), Coverage(list(baseline.targets.values())), Coverage([]))
-            places = ((program.files[each.statement.path], each.statement.start) for each in suspects)
-            likeliest = islice(((file, at) for file, at in places if file.body_at(at)), 1)
-            way = assumed or self.pool.submit(partial(fastest_way, baseline, likeliest)).result()
-        return Findings(
-            request, suite, Judge(baseline, way), history, inputs, locator, suspects, first_run_ended
-        )
-
-    def scheduler(self, findings: Findings, ranker: PatchRanker, trace: Trace) -> Scheduler:
-        assert findings.locator
-        wiring = Wiring(findings.judge, findings.locator, self.pool, self.decoders, findings.request, trace)
-        first = Round(findings.suite.baseline.build.program, Patch(), findings.judge.failures)
-        return wiring.scheduler(first, findings.suspects, ranker.is_doubtful)
+        findings = Findings(request, suite, Judge(baseline), history, inputs, first_run_ended)
+        if not (baseline.targets and all(baseline.company.values())):
+            return findings
+        progress("Locating the fault")
+        return findings.located(self.pool, self.decoders)
 
     def rest(self) -> None:
         """Abandons all jobs."""
@@ -207,51 +175,6 @@ class RepairSession:
         suite = Suite(build, self.pool, int(1000 * max(_LEAST_SECONDS_FOR_A_TEST, timeout / 4)), progress)
         suite.first_run(request)
         return suite
-
-    def _search(
-        self,
-        findings: Findings,
-        trace: Trace,
-        stats: Stats,
-        progress: Progress,
-        cancel: Event,
-        on_fix: Callable[[Repair], None],
-    ) -> Shortlist:
-        def on_first_fix(nominee: Nominee) -> None:
-            on_fix(repair_of(nominee, shortlist))
-
-        request, suite = findings.request, findings.suite
-        program = suite.baseline.build.program
-        ranker = PatchRanker(program, findings.history, findings.failures())
-        confirmer = Confirmer(suite, findings.judge, request.verify == "full")
-        shortlist = Shortlist(program, ranker, confirmer, self.pool, trace)
-        clock = Clock(request.timeout, time.monotonic() - findings.first_run_ended)
-        loop = Loop(shortlist, self.pool, clock, request.top, stats, progress, cancel)
-        for_build = (
-            _SECONDS_TO_START_A_BUILD + (suite.seconds() or 0) if last_word.is_due(suite, request) else 0
-        )
-        stats.stopped = "cancelled"
-        with suppress(StoppedError):
-            stats.stopped = loop.search(self.scheduler(findings, ranker, trace), for_build, on_first_fix)
-            self.decoders.rest()
-            self.pool.rest(spare_too=False)
-            loop.confirm_best()
-        self.rest()
-        return shortlist
-
-    def _ask_build(
-        self, findings: Findings, shortlist: Shortlist | None, progress: Progress
-    ) -> LastWord | None:
-        request, baseline = findings.request, findings.suite.baseline
-        if not last_word.is_due(findings.suite, request):
-            return None
-        progress(f"Having {baseline.build.program.project.tool.capitalize()} run the tests")
-        ruled = LastWord(baseline, request, self.pool, self._options.java_home)
-        if shortlist:
-            shortlist.submit(ruled, request.top, all_of_them=request.verify == "build")
-        if (run := ruled.unchanged) and run.error and request.verify == "build":
-            raise UserError(f"`{run.command}` does not work in the confined scratch copy. {run.error}")
-        return ruled
 
     def _warm_up(self, project: Project, jdk: Jdk) -> None:
         """A warm compiler keeps jars open, so a changed jar needs a new one."""

@@ -32,6 +32,8 @@ class Baseline:
     # For a target whose class fixes the order of its tests, those before it.
     predecessors: dict[Test, list[Outcome]] = field(default_factory=dict)
     flaky: dict[Test, Outcome] = field(default_factory=dict)
+    # They fail in our run and pass in the build's.
+    overruled: dict[Test, Outcome] = field(default_factory=dict)
     # Of the tests that we stopped, those that count as failing.
     hanging: set[Test] = field(default_factory=set)
     # Replaced by `index`.
@@ -63,6 +65,7 @@ class Baseline:
             (outcome.is_external and not self.allows_external)
             or needs_to_write(outcome)
             or outcome.test in self.flaky
+            or outcome.test in self.overruled
             or self.is_unfinished(outcome)
         )
 
@@ -83,6 +86,11 @@ class Baseline:
         """Once the targets are chosen, and whenever more tests have run."""
         self.passing_coverage = Coverage(self.passing)
         self.failing_coverage = Coverage([*self.targets.values(), *self.other_failures])
+
+    def overrule(self, tests: Sequence[Outcome]) -> None:
+        self.overruled |= {each.test: each for each in tests}
+        self.targets = {test: each for test, each in self.targets.items() if test not in self.overruled}
+        self.index()
 
     def correct(self, outcome: Outcome) -> None:
         self._corrections[outcome.test] = outcome

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -39,15 +39,22 @@ class BuildRun:
 
 
 def run_build(
-    project: Project, java_home: Path | None, sources: Mapping[Path, bytes], seconds: float, worker: Worker
+    project: Project,
+    java_home: Path | None,
+    sources: Mapping[Path, bytes],
+    seconds: float,
+    worker: Worker,
+    classes: Sequence[str] = (),
 ) -> BuildRun:
-    """With the `sources` in place of the saved ones, for at most that long."""
+    """With the `sources` in place of the saved ones, for at most that long. Without `classes`, all tests."""
     conditions, scratch_copy = worker.conditions, worker.scratch_copy(project.root)
     has_network = conditions.external.admits_candidates
     sandbox = Sandbox(conditions.limits, has_network)
     try:
         runner = ToolRunner(scratch_copy.folder, java_home, conditions.stop, project.settings)
-        name, words, added = _COMMANDS[project.tool](project, runner, sandbox.folder, not has_network)
+        name, words, added = _COMMANDS[project.tool](
+            project, runner, sandbox.folder, not has_network, classes
+        )
         if problem := _prepare(scratch_copy, project, sources):
             return BuildRun(name, error=problem)
         options = sandbox_options(sandbox) + [agent_option(sandbox)] * (

@@ -60,6 +60,12 @@ class LastWord:
     def unchanged(self) -> BuildRun | None:
         return self._unchanged.result() if self._unchanged else None
 
+    @property
+    def is_ready(self) -> bool:
+        """Whether the run on the unchanged code has ended, and was not abandoned."""
+        job = self._unchanged
+        return job is None or (job.done() and not job.cancelled() and not job.exception())
+
     def ruling(self, sources: Mapping[Path, bytes]) -> Ruling:
         after, before = self._start(sources).result(), self.unchanged
         if after.error:
@@ -88,12 +94,22 @@ class LastWord:
         return sorted({each.full_name for each in self._unexplained(run) if self._may_be_ours(each, run)})
 
     def passes_targets(self) -> bool:
-        """The file system may order the classes of the copy differently, so a target's company is trusted."""
+        return 0 < len(self._baseline.targets) == len(self.wrongly_blamed())
+
+    def wrongly_blamed(self) -> list[Outcome]:
+        """The targets that it passes. A company is trusted: the copy's classes may have another order."""
         run, baseline = self.unchanged, self._baseline
-        if run is None or run.error or baseline.company or not baseline.targets:
-            return False
-        statuses = [{t.status for t in run.tests if self._is(t, each)} for each in baseline.targets.values()]
-        return all("passed" in each and "failed" not in each for each in statuses)
+        tests = () if run is None or run.error else run.tests
+        alone = (each for each in baseline.targets.values() if each.test not in baseline.company)
+        statuses = {each: {test.status for test in tests if self._is(test, each)} for each in alone}
+        return [each for each, own in statuses.items() if "passed" in own and "failed" not in own]
+
+    def missed(self) -> list[ReportedTest]:
+        """Its failures that are none of our targets."""
+        failures = self.failures(self.unchanged) if self.unchanged else []
+        return [
+            test for test in failures if not any(self._is(test, t) for t in self._baseline.targets.values())
+        ]
 
     def _start(self, sources: Mapping[Path, bytes]) -> Future[BuildRun]:
         files = {**self._baseline.build.program.unsaved, **sources}
@@ -118,7 +134,8 @@ class LastWord:
         baseline = self._baseline
         same = [each for each in baseline.outcomes.values() if self._is(test, each)]
         is_exact = any(without_arguments(each.name) == test.full_name for each in same)
-        return not all(map(baseline.is_usable, same)) and not (is_target and is_exact)
+        counts = all(baseline.is_usable(each) or each.test in baseline.overruled for each in same)
+        return not counts and not (is_target and is_exact)
 
     def _is(self, test: ReportedTest, ours: Outcome) -> bool:
         """A report may have a display name. Then it can be any test of the class."""

@@ -117,11 +117,7 @@ class Shortlist:
     def submit(self, last_word: LastWord, count: int, all_of_them: bool) -> None:
         """The best fix, or all that are to be shown. Once the build has refused one, none goes without it."""
         for nominee in self.verified[:count]:
-            nominee.ruling = ruling = last_word.ruling(self.program.saved_files(nominee.patch))
-            self._trace.write(
-                "build", patch=nominee.patch, objection=ruling.objection, still_failing=ruling.still_failing
-            )
-            if ruling.objection:
+            if (ruling := self._ruling(nominee, last_word)).objection:
                 self.objections.append(f"A fix was withdrawn: {nominee.patch.title}. {ruling.objection}")
                 nominee.confirmation = None
             all_of_them = all_of_them or not nominee.is_verified
@@ -130,6 +126,24 @@ class Shortlist:
         for nominee in self.verified:
             if not nominee.ruling:
                 nominee.confirmation = None
+
+    def confirm_in_build(self, last_word: LastWord, targets: tuple[str, ...]) -> None:
+        """Those that have not been tried, where our own JVM's word counts for nothing."""
+        for nominee in [each for each in self.ranked if not each.is_tried]:
+            ruling = self._ruling(nominee, last_word)
+            failing = {each.full_name for each in ruling.run.tests if each.status == "failed"}
+            nominee.is_tried, others = True, tuple(sorted(failing.difference(ruling.others_failing)))
+            if ruling.is_complete and not (ruling.objection or ruling.still_failing):
+                nominee.confirmation = Confirmation(
+                    frozenset(), tests_failed=len(others), turned_green=targets, others_failing=others
+                )
+
+    def _ruling(self, nominee: Nominee, last_word: LastWord) -> Ruling:
+        nominee.ruling = ruling = last_word.ruling(self.program.saved_files(nominee.patch))
+        self._trace.write(
+            "build", patch=nominee.patch, objection=ruling.objection, still_failing=ruling.still_failing
+        )
+        return ruling
 
     def _untried(self, count: int) -> list[Nominee]:
         best = [each for each in self.ranked if each.is_verified or not each.is_tried][:count]

@@ -93,11 +93,14 @@ class DecoderPool:
         return self._remembered(jobs.Chain(statement), statement, 8)
 
     def rest(self) -> None:
-        """Abandons all jobs."""
+        """Abandons all jobs, and refuses new ones."""
         self._cancel.set()
         with self._lock:
             self._answers.clear()
             self._lane_of.cache_clear()
+
+    def resume(self) -> None:
+        self._cancel = Event()
 
     def close(self) -> None:
         self.rest()

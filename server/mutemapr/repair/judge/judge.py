@@ -29,6 +29,8 @@ class Judge:
 
     def __init__(self, baseline: Baseline, way: Way = Way()) -> None:  # noqa: B008 - frozen
         self.way = way
+        # Whether patches may go unnoticed. Any that changes an outcome does what the canary could not.
+        self.is_in_doubt = way.is_in_doubt
         self._baseline, self._build = baseline, baseline.build
         self.failures = Failures(baseline.targets)
         self.trials = Trials(baseline, way)
@@ -93,6 +95,7 @@ class Judge:
         }
         for number, outcomes in self.trials.run(worker, [overlay.folder], samples, SAMPLED_FAILURES).items():
             verdict = Verdict(patches[number], progress(failures[number].outcomes, outcomes), outcomes)
+            self.is_in_doubt &= verdict.kind == Kind.FAILS
             if verdict.kind >= Kind.GETS_FURTHER:
                 verdict = self._tested_further(
                     worker, overlay, number, verdict, reaches[number], failures[number]

@@ -43,17 +43,17 @@ def conclude(
         notes.append(_UNCONFIRMED)
     unchanged = last_word.unchanged if last_word else None
     if last_word and unchanged and not unchanged.error:
-        if last_word.passes_targets():
-            names = listed([each.test for each in failures])
+        if blamed := names_of([*baseline.overruled.values(), *last_word.wrongly_blamed()]):
             notes.append(
-                f"`{unchanged.command}` passes these tests, though they fail in MuTemAPR's own run: {names}."
+                f"`{unchanged.command}` passes these tests, though they fail in MuTemAPR's own run: "
+                f"{listed(blamed)}."
             )
-            if not request.tests:  # a test that is named may fail only by itself
-                failures, fixes, confirmed = (), [], None
+        if last_word.passes_targets() and not request.tests:  # a test that is named may fail only by itself
+            failures, fixes, confirmed = (), [], None
         if not failures and (failures := _reported_failures(last_word, unchanged)):
             notes.append(
                 f"`{unchanged.command}` fails tests that do not fail in MuTemAPR's own run, "
-                "so it cannot search for their fix."
+                "and no fix could be searched for with it."
             )
     run = run if fixes else unchanged
     undecided = last_word.undecided(run) if last_word and run else []
@@ -104,7 +104,7 @@ def _suspicious_lines(suspects: Sequence[Suspect]) -> tuple[SuspiciousLine, ...]
 def _notes(findings: Findings, status: Status, fixes: Sequence[Repair], has_external: bool) -> Iterator[str]:
     baseline = findings.suite.baseline
     way = findings.judge.way
-    if way.note and not (way.is_in_doubt and fixes):
+    if way.note and way.is_in_doubt == findings.judge.is_in_doubt:
         yield way.note
     if has_external and not baseline.allows_external and not findings.request.is_after_save:
         yield (

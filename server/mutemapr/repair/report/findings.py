@@ -1,17 +1,31 @@
 """What is known of one repair once its tests have run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 
 from mutemapr.jvm.outcome import Outcome
+from mutemapr.repair.baseline.coverage import Coverage
 from mutemapr.repair.baseline.outcomes import needs_to_write
 from mutemapr.repair.baseline.suite import Suite
 from mutemapr.repair.baseline.targets import targeted
+from mutemapr.repair.decoding.pool import DecoderPool
 from mutemapr.repair.diagnose.failure import Failure, failure_of
-from mutemapr.repair.diagnose.locator import Locator
+from mutemapr.repair.diagnose.locator import Locator, checked_places
 from mutemapr.repair.diagnose.suspect import Suspect
+from mutemapr.repair.diagnose.unobserved import assume_coverage
+from mutemapr.repair.execution.pool import WorkerPool
+from mutemapr.repair.execution.way import Way
+from mutemapr.repair.generate.source import Round
+from mutemapr.repair.judge.canary import fastest_way
 from mutemapr.repair.judge.judge import Judge
+from mutemapr.repair.patch import Patch
+from mutemapr.repair.rank.ranker import PatchRanker
 from mutemapr.repair.request import Request
+from mutemapr.repair.search.scheduler import Scheduler
+from mutemapr.repair.search.wiring import Wiring
+from mutemapr.repair.trace import Trace
 from mutemapr.repair.workspace.history import History
 from mutemapr.repair.workspace.inputs import Inputs
 
@@ -23,11 +37,31 @@ class Findings:
     judge: Judge
     history: History
     inputs: Inputs
-    # None if no failure is left that a patch may be tested on.
-    locator: Locator | None
-    suspects: Sequence[Suspect]
     # On the monotonic clock.
     first_run_ended: float
+    # None if no failure is left that a patch may be tested on.
+    locator: Locator | None = None
+    suspects: Sequence[Suspect] = ()
+
+    def located(self, pool: WorkerPool, decoders: DecoderPool, way: Way | None = None) -> "Findings":
+        """With the suspects of the baseline's targets. Unless it is given, a canary finds the way."""
+        baseline = self.suite.baseline
+        program = baseline.build.program
+        way = way or pool.submit(partial(assume_coverage, self.suite)).result()
+        locator = Locator(baseline, decoders, checked_places(self.request.at, program), self.history)
+        suspects = locator.suspects(Patch(), Coverage(list(baseline.targets.values())), Coverage([]))
+        places = ((program.files[each.statement.path], each.statement.start) for each in suspects)
+        likeliest = islice(((file, at) for file, at in places if file.body_at(at)), 1)
+        way = way or pool.submit(partial(fastest_way, baseline, likeliest)).result()
+        return replace(self, judge=Judge(baseline, way), locator=locator, suspects=suspects)
+
+    def scheduler(
+        self, pool: WorkerPool, decoders: DecoderPool, ranker: PatchRanker, trace: Trace
+    ) -> Scheduler:
+        assert self.locator
+        wiring = Wiring(self.judge, self.locator, pool, decoders, self.request, trace)
+        first = Round(self.suite.baseline.build.program, Patch(), self.judge.failures)
+        return wiring.scheduler(first, self.suspects, ranker.is_doubtful)
 
     def asked_for(self) -> list[Outcome]:
         return targeted(self.request.tests, list(self.suite.baseline.outcomes.values()))

@@ -1,0 +1,191 @@
+"""Searches in our own JVMs, and steps down to the user's build where that contradicts them."""
+
+import contextlib
+import hashlib
+import os
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event
+
+from mutemapr.errors import UserError
+from mutemapr.jvm.process import StoppedError
+from mutemapr.repair.baseline.outcomes import classes_of
+from mutemapr.repair.confirm import last_word
+from mutemapr.repair.confirm.build_judge import BuildJudge
+from mutemapr.repair.confirm.confirmer import Confirmer
+from mutemapr.repair.confirm.last_word import LastWord
+from mutemapr.repair.confirm.shortlist import Shortlist
+from mutemapr.repair.decoding.pool import DecoderPool
+from mutemapr.repair.execution.pool import WorkerPool
+from mutemapr.repair.execution.way import Way
+from mutemapr.repair.generate.source import Candidate, Round
+from mutemapr.repair.generate.templates import Templates
+from mutemapr.repair.judge.verdict import Kind, Verdict
+from mutemapr.repair.loop import Loop
+from mutemapr.repair.patch import Patch
+from mutemapr.repair.rank.ranker import PatchRanker
+from mutemapr.repair.report.conclusion import conclude
+from mutemapr.repair.report.findings import Findings
+from mutemapr.repair.report.fixes import repair_of
+from mutemapr.repair.report.result import Repair, Result, Stats, Stopped
+from mutemapr.repair.search.clock import Clock
+from mutemapr.repair.search.scheduler import Scheduler
+from mutemapr.repair.trace import Trace
+from mutemapr.storage import cache_folder
+
+_SECONDS_TO_START_A_BUILD = 4
+# Most fixes are found sooner, and asking would only take a core from the search.
+_SECONDS_BEFORE_ASKING = 10
+
+
+@dataclass
+class Descent:
+    findings: Findings
+    pool: WorkerPool
+    decoders: DecoderPool
+    java_home: Path | None
+    trace: Trace
+    stats: Stats
+    progress: Callable[[str], None]
+    cancel: Event
+    # Hears of the first verified fix.
+    on_fix: Callable[[Repair], None]
+    _shortlist: Shortlist | None = field(default=None, init=False)
+    _last_word: LastWord | None = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        self._request, self._baseline = self.findings.request, self.findings.suite.baseline
+        self._program = self._baseline.build.program
+        self._clock = Clock(self._request.timeout, time.monotonic() - self.findings.first_run_ended)
+        self._has_build = last_word.is_due(self.findings.suite, self._request)
+        # It exists if the build contradicted our run last time.
+        name = hashlib.sha256(os.fsencode(self._program.project.root)).hexdigest()[:24]
+        self._memo = cache_folder("contradicted") / name
+
+    def result(self) -> Result:
+        self._search_in_jvms(0 if self._memo.exists() else _SECONDS_BEFORE_ASKING)
+        try:
+            if self._has_build and not self.cancel.is_set():
+                self._step_down(self._ask_build())
+        except StoppedError:
+            self.stats.stopped = self.stats.stopped and "cancelled"
+        ruled = self._last_word if self._last_word and self._last_word.is_ready else None
+        return conclude(self.findings, self._shortlist, ruled, self.stats)
+
+    @property
+    def _has_fix(self) -> bool:
+        return bool(self._shortlist and self._shortlist.verified)
+
+    def _step_down(self, ruled: LastWord) -> None:
+        baseline, blamed = self._baseline, ruled.wrongly_blamed()
+        self._memo.unlink(missing_ok=True)
+        if blamed or self.findings.judge.is_in_doubt:
+            self._memo.touch()
+        if not (failures := ruled.failures(run) if (run := ruled.unchanged) and not run.error else []):
+            return
+        # Where we are wrong about one test of a class, we may be about its others.
+        is_trusted = classes_of(blamed).isdisjoint(classes_of(set(baseline.targets.values()) - set(blamed)))
+        baseline.overrule(blamed)
+        if blamed and is_trusted and baseline.targets and not self._has_fix:
+            self._locate_again()
+            self._search_in_jvms(ask_after=0)
+            self._ask_build()
+        is_of_no_use = (
+            not (is_trusted and self.findings.suspects) or self.findings.judge.is_in_doubt or ruled.missed()
+        )
+        if is_of_no_use and not self._has_fix and self._clock.seconds < self._clock.timeout:
+            self._search_in_build(BuildJudge(baseline.build, self.java_home, failures), ruled)
+
+    def _search_in_jvms(self, ask_after: float) -> None:
+        def is_contradicted() -> bool:
+            if self._has_build and not self._last_word and self._clock.seconds >= ask_after:
+                self._last_word = LastWord(self._baseline, self._request, self.pool, self.java_home)
+            ruled = self._last_word
+            if not (ruled and ruled.is_ready and ruled.unchanged and not ruled.unchanged.error):
+                return False
+            return findings.judge.is_in_doubt or bool(not self._request.tests and ruled.wrongly_blamed())
+
+        findings = self.findings
+        if not findings.locator:
+            return
+        self._shortlist = shortlist = self._new_shortlist()
+        loop = Loop(
+            shortlist, self.pool, self._clock, self._request.top, self.stats, self.progress, self.cancel
+        )
+        for_build = (_SECONDS_TO_START_A_BUILD + (findings.suite.seconds() or 0)) * self._has_build
+        scheduler = findings.scheduler(self.pool, self.decoders, shortlist.ranker, self.trace)
+        self.stats.stopped = "cancelled"
+        with contextlib.suppress(StoppedError):
+            self.stats.stopped = loop.search(
+                scheduler, for_build, lambda fix: self.on_fix(repair_of(fix, shortlist)), is_contradicted
+            )
+            self.decoders.rest()
+            self.pool.rest(spare_too=False)
+            loop.confirm_best()
+        self._rest()
+
+    def _ask_build(self) -> LastWord:
+        request = self._request
+        self.progress(f"Having {self._program.project.tool.capitalize()} run the tests")
+        if not (self._last_word and self._last_word.is_ready):
+            self._last_word = LastWord(self._baseline, request, self.pool, self.java_home)
+        if self._shortlist:
+            self._shortlist.submit(self._last_word, request.top, all_of_them=request.verify == "build")
+        if (run := self._last_word.unchanged) and run.error and request.verify == "build":
+            raise UserError(f"`{run.command}` does not work in the confined scratch copy. {run.error}")
+        return self._last_word
+
+    def _search_in_build(self, judge: BuildJudge, ruled: LastWord) -> None:
+        tool = self._program.project.tool.capitalize()
+        self.progress(f"Having {tool} show what the failing tests run")
+        if not (targets := self.pool.submit(judge.targets).result()):
+            return
+        self._baseline.targets = {each.test: each for each in targets}
+        note = f"{tool} itself tests each candidate, which is slow: MuTemAPR's own run of the tests differs."
+        self._locate_again(Way(note=note))
+        shortlist = self._new_shortlist()
+        self.stats.stopped = self._first_fix_in_build(judge, shortlist, ruled)
+        self._rest()
+        if shortlist.verified and self.pool.submit(judge.are_steady).result():
+            self._shortlist = shortlist
+
+    def _first_fix_in_build(self, judge: BuildJudge, shortlist: Shortlist, ruled: LastWord) -> Stopped:
+        def test(batch: Sequence[Candidate], report: Callable[[Candidate, Verdict], None]) -> Future[None]:
+            (candidate,) = batch
+            return self.pool.submit(lambda worker: report(candidate, judge.verdict(candidate.patch, worker)))
+
+        findings, clock, stats = self.findings, self._clock, self.stats
+        first = Round(self._program, Patch(), findings.judge.failures)
+        templates = Templates(first, findings.suspects, self.decoders, self._request.seed)
+        scheduler, began = Scheduler([templates], test, self.trace, in_batches=False), clock.seconds
+        searched, reported = stats.search_seconds, None
+        while not (self.cancel.is_set() or scheduler.is_exhausted) and clock.seconds < clock.timeout:
+            if reported != stats.candidates:
+                reported, left = stats.candidates, clock.timeout - clock.seconds
+                self.progress(f"Searching with the build: {reported} candidates tested, {left:.0f} s left")
+            for verdict in scheduler.step(self.pool.size):
+                stats.candidates += 1
+                stats.compiled += verdict.kind != Kind.UNCOMPILABLE
+                shortlist.hear(verdict)
+            stats.search_seconds = searched + clock.seconds - began
+            shortlist.confirm_in_build(ruled, tuple(each.test for each in findings.failures()))
+            if any(not each.features.doubts for each in shortlist.verified):
+                return "settled"
+        return "cancelled" if self.cancel.is_set() else "exhausted" if scheduler.is_exhausted else "timeout"
+
+    def _locate_again(self, way: Way | None = None) -> None:
+        self.decoders.resume()
+        self.findings = self.findings.located(self.pool, self.decoders, way)
+
+    def _new_shortlist(self) -> Shortlist:
+        findings = self.findings
+        ranker = PatchRanker(self._program, findings.history, findings.failures())
+        confirmer = Confirmer(findings.suite, findings.judge, self._request.verify == "full")
+        return Shortlist(self._program, ranker, confirmer, self.pool, self.trace)
+
+    def _rest(self) -> None:
+        self.decoders.rest()  # a worker may be waiting for one
+        self.pool.rest()
