@@ -87,9 +87,9 @@ def run_build(
 def _prepare(scratch_copy: ScratchCopy, project: Project, sources: Mapping[Path, bytes]) -> str | None:
     """What is in the way, if anything. No class and no report of an earlier build stays."""
     scratch_copy.refresh()
-    outputs = (
-        scratch_copy.copy_of(each) for source_set in project.source_sets for each in source_set.outputs
-    )
+    built = [each for source_set in project.source_sets for each in source_set.outputs]
+    # Maven 4 would go by that record, and delete the original classes.
+    outputs = map(scratch_copy.copy_of, [*built, *(each.with_name("maven-status") for each in built)])
     roots = [scratch_copy.copy_of(root) for source_set in project.source_sets for root in source_set.roots]
     for folder in filter(None, (*outputs, *_reports(scratch_copy, project))):
         if scratch_copy.holds(folder) and not any(root and root.is_relative_to(folder) for root in roots):

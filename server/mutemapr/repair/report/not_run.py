@@ -26,8 +26,9 @@ def not_run(
     """`confirmed` are the classes that the best fix was tested with. The build ran those `ran_in_build`."""
     baseline = suite.baseline
     project = baseline.build.program.project
+    left_to_build = classes_of(baseline.overruled.values())
     for each in baseline.outcomes.values():
-        if why := _why_set_aside(each, baseline):
+        if each.test[:2] not in left_to_build and (why := _why_set_aside(each, baseline)):
             yield NotRun(each.name, why)
     classes = dict.fromkeys(suite.without_engine, _NO_ENGINE)
     if confirmed is None:
