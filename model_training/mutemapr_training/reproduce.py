@@ -17,11 +17,11 @@ from mutemapr_training.train.command import train
 from mutemapr_training.train.configurations import Name
 
 # How many mutants to make, and the share of real faults that get a second and a third.
-_AUGMENTATION = {Name.DEFAULT: (30_000, 0.1), Name.PAPER: (0, 1.0), Name.SMOKE: (100, 1.0)}
+_AUGMENTATION = {Name.DEFAULT: (8000, 0.0), Name.PAPER: (0, 1.0), Name.SMOKE: (100, 1.0)}
 _STANDARD_ERRORS = 3
 
 _NEEDS = f"""With the shipped manifest this needs 15 GB of disk, most of it clones in your cache folder,
-and 8 GB of memory. `default` takes about 5 core-hours, and `paper` about 15.
+and 6 GB of memory for each training process. `default` takes about 4 core-hours, and `paper` about 20.
 Run it again to resume. A figure passes within {_STANDARD_ERRORS} standard errors of the model card's."""
 
 
@@ -39,6 +39,7 @@ def reproduce(
     seed: Annotated[int, typer.Option(min=0)] = 0,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    processes: Annotated[int, typer.Option(min=1, help="As for `train`.")] = 1,
 ) -> None:
     """Mine, augment, train, export and evaluate. Exits with 1 if the figures are not the shipped model's."""
     from mutemapr.model.bundle import SHIPPED
@@ -52,7 +53,7 @@ def reproduce(
     mined, augmented, run, model = (out / name for name in ("mined", "augmented", "run", "model"))
     mine(mined, manifest=manifest, clones=clones, seed=seed, workers=workers, scheduler=scheduler)
     augment(mined, augmented, *_AUGMENTATION[config], seed, workers, scheduler)
-    train([mined, augmented], run, config, seed=seed, workers=workers)
+    train([mined, augmented], run, config, seed=seed, workers=workers, processes=processes)
     export(run, model)
     figures = examine(mined, Examination(model), workers)
     Card.read(model).with_figures(figures).write(model)

@@ -9,6 +9,7 @@ from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import member_of, statements
 from mutemapr.java.syntax.source import spliced
 from mutemapr.java.types.index import Index
+from mutemapr.model import runtime
 from mutemapr.model.search import search
 from mutemapr.model.session import Model
 from mutemapr.templates.derivation import Derivation
@@ -88,3 +89,20 @@ def test_loading_the_model_prints_nothing_and_needs_no_torch():
     code = "import sys; from mutemapr.model.session import Model; Model(); assert 'torch' not in sys.modules"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
     assert (done.stdout, done.stderr) == (b"", b"")
+
+
+def test_a_failed_start_of_cuda_prints_nothing_and_falls_back_on_the_cpu(monkeypatch, capsys):
+    onnxruntime = runtime.onnxruntime  # imported with its telemetry off
+    create = onnxruntime.InferenceSession._create_inference_session
+
+    def failing_on_cuda(session, providers, *others):
+        if "CUDAExecutionProvider" in providers:
+            session._fallback_providers = ["CPUExecutionProvider"]
+            raise RuntimeError("CUDA failure 100")
+        create(session, providers, *others)
+
+    monkeypatch.setattr(runtime, "_providers", lambda: ["CUDAExecutionProvider", "CPUExecutionProvider"])
+    monkeypatch.setattr(onnxruntime.InferenceSession, "_create_inference_session", failing_on_cuda)
+    model = Model()
+    assert (model.device, len(best(model, *at(SUM, "for (")))) == ("cpu", 5)
+    assert capsys.readouterr().out == ""

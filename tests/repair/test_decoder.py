@@ -8,6 +8,7 @@ import pytest
 
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.repair.decoding import decoder, jobs
+from mutemapr.suggest.chains import likeliest_chains
 from mutemapr.suggest.ranking import Ranker
 
 CODE = "class A { void f(int[] a, int i, String s) { i = a[i] + s.length(); i = a[i] + s.hashCode(); } }"
@@ -69,3 +70,11 @@ def test_a_method_of_the_same_name_in_another_file_is_a_donor(ranker):
     assert any(
         'if (a.length > 77) throw new Error("Too long");' in each.edit.splices[-1].text for each in proposals
     )
+
+
+def test_a_repair_gets_the_chains_that_the_editor_would(ranker):
+    snapshot = Snapshot(CODE)
+    offered = likeliest_chains(ranker, snapshot, snapshot.statement_at(STATEMENT.start), 20)
+    expected = [[edit.splices for edit, _ in each.links] for each in offered if each.links[1:]]
+    found = opened(ranker).chains(jobs.Chain(STATEMENT))
+    assert [[each.edit.splices for each in chain] for chain in found] == expected != []

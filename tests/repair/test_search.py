@@ -8,7 +8,7 @@ import pytest
 
 from mutemapr.errors import UserError
 from mutemapr.jvm.process import StoppedError
-from mutemapr.repair import loop, session
+from mutemapr.repair import descent, loop, session
 from mutemapr.repair.confirm.confirmer import Confirmer
 from mutemapr.repair.rank.ranker import Features
 from mutemapr.repair.request import Request
@@ -220,7 +220,7 @@ def test_a_confirmation_that_outlasts_the_timeout_is_given_up_and_named(repair, 
         raise StoppedError
 
     clocks = []
-    monkeypatch.setattr(session, "Clock", lambda *given: clocks.append(Clock(*given)) or clocks[0])
+    monkeypatch.setattr(descent, "Clock", lambda *given: clocks.append(Clock(*given)) or clocks[0])
     monkeypatch.setattr(Confirmer, "confirm", endless)
     result = repair("RowsTest", timeout=600)
     assert (result.status, result.stats.stopped, result.fixes) == ("not-repaired", "timeout", ())

@@ -4,9 +4,11 @@ from concurrent.futures import Future
 from pathlib import Path
 from types import SimpleNamespace
 
-from mutemapr.java.syntax.source import Splice
+from mutemapr.java.syntax.lines import Lines
+from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.repair.decoding.jobs import PlainEdit, Proposal, Statement
 from mutemapr.repair.diagnose.suspect import Suspect
+from mutemapr.repair.generate.chains import Chains
 from mutemapr.repair.generate.partial_fixes import PartialFixes
 from mutemapr.repair.generate.source import Candidate, Round
 from mutemapr.repair.generate.templates import Templates
@@ -84,3 +86,19 @@ def test_a_partial_fix_is_charged_for_its_patches_and_not_for_waiting():
     decoders.answer()
     assert [len(each.patch.changes) for each in source.take(5)] == [2] * 5
     assert source.spent == spent + 5
+
+
+def test_a_chain_is_asked_for_when_its_turn_has_come_and_is_one_patch_of_the_user_s_text():
+    data, answer = b"a = 1;\nb = 1;\n", Future()
+    program = SimpleNamespace(files={PATH: SimpleNamespace(data=data, lines=Lines(data))})
+    templates, decoders = SimpleNamespace(next_turn=0), SimpleNamespace(chains=lambda statement: answer)
+    source = Chains(Round(program, Patch(), None), [suspect(0, 0.5)], templates, decoders)
+    assert (source.take(5), source.is_waiting) == ([], False)
+    templates.next_turn = 20
+    assert (source.take(5), source.is_waiting) == ([], True)
+    splices = Splice(4, 5, "100"), Splice(13, 14, "100")
+    answer.set_result([[Proposal(-1, PlainEdit("MLE1", "", 1, (each,)), None) for each in splices]])
+    (candidate,) = source.take(5)
+    assert spliced(data, candidate.patch.splices[PATH]) == b"a = 100;\nb = 100;\n"
+    assert [each.line for each in candidate.patch.edits] == [1, 2]
+    assert not source.is_waiting

@@ -36,7 +36,7 @@ class Configuration:
     dropout: float = 0
     name_dropout: float = 0.2
     location_share: float = 0.4  # of those examples in an epoch: their head learns what it can early
-    semantic_weight: float = 1.0
+    semantic_weight: float = 1.0  # at -1, what is left is the cross-entropy under the mask
     fault_labels: float = 1.0  # the share of examples in which the faults to be repaired later are marked
     open_features: int = 3000  # names, sub-words and types in the vocabulary
     validations: int = 12
@@ -76,7 +76,18 @@ def _whole_method(mixed: int, three: int, two: int, real: int) -> tuple[Phase, .
 
 
 CONFIGURATIONS = {
-    Name.DEFAULT: Configuration(phases=_whole_method(7600, 150, 250, 3000)),
+    Name.DEFAULT: Configuration(
+        phases=(Phase(4500, {Pool.MUTANTS: 0.25, Pool.REAL: 0.75}), Phase(2500, {Pool.REAL: 1})),
+        dimensions=Dimensions(width=96, heads=3, dense=True),
+        batch_size=48,
+        learning_rate=4e-3,
+        muon=True,
+        dropout=0.1,
+        location_share=0.5,
+        semantic_weight=-1,
+        fault_labels=0,
+        validations=10,
+    ),
     Name.PAPER: Configuration(
         phases=(Phase(30_000, {Pool.THREE: 1}), Phase(65_000, {Pool.TWO: 1}), Phase(100_000, {Pool.ONE: 1})),
         dimensions=Dimensions(edge_width=256, heads=4, encoder_layers=6),

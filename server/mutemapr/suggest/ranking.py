@@ -48,7 +48,8 @@ class Ranker:
     ) -> Scorer:
         scorer = self._prior.scorer(snapshot, statement)
         if self._model:
-            scorer = _Mixture(self._model.scorer(snapshot, statement, later_faults, earlier), scorer)
+            learnt = self._model.scorer(snapshot, statement, later_faults, earlier)
+            scorer = learnt if earlier else _Mixture(learnt, scorer)  # the prior cannot see an earlier edit
         scorer = _Reweighted(scorer, self._new_templates)
         return Steered(scorer, hint) if hint else scorer
 

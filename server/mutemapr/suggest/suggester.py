@@ -15,6 +15,9 @@ from mutemapr.suggest.ranking import Ranker
 from mutemapr.suggest.siblings import Twin, twins_of
 
 _REPEATED_FIXES = 2  # of the best ones are also offered at the statement's siblings
+# How often a real fix also changed a lone, equal statement of another member: 22 of 91 in the training split.
+# It did so half as often where a quarter of the words differed, and seldom where there were more statements.
+_AT_EQUAL_SIBLING = 0.25
 _STATEMENTS_PER_FIX = 4
 
 
@@ -45,10 +48,12 @@ class Suggester(Ranker):
 
 
 def _at_twins(single: Fix, twins: Sequence[Twin]) -> Fix | None:
+    """The model's chains stay in one member, and have at most three edits. This has neither limit."""
     fix = single
     for twin in twins:
         if edit := twin.repeat(single.edits[0]):
-            fix = fix.joined(edit, min(fix.score, single.score * twin.likeness / 2)) or fix
+            score = single.score * _AT_EQUAL_SIBLING * twin.likeness**3 / len(fix.edits)
+            fix = fix.joined(edit, min(fix.score, score)) or fix
     return None if fix is single else fix
 
 

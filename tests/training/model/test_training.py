@@ -128,7 +128,7 @@ def test_batches_hold_graphs_of_one_size_and_still_cover_the_pool(smoke, chunks)
 
 @pytest.mark.parametrize("ablation", Ablation)
 def test_an_ablation_changes_the_method_and_keeps_the_steps(ablation):
-    whole = CONFIGURATIONS[Name.DEFAULT]
+    whole = CONFIGURATIONS[Name.PAPER]
     assert without(whole, ablation) != whole
     assert without(whole, ablation).steps == whole.steps
     assert Pool.MUTANTS not in without(whole, Ablation.AUGMENTATION).phases[0].shares
