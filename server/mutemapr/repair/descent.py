@@ -60,7 +60,6 @@ class Descent:
         self._request, self._baseline = self.findings.request, self.findings.suite.baseline
         self._program = self._baseline.build.program
         self._clock = Clock(self._request.timeout, time.monotonic() - self.findings.first_run_ended)
-        self._has_build = last_word.is_due(self.findings.suite, self._request)
         # It exists if the build contradicted our run last time.
         name = hashlib.sha256(os.fsencode(self._program.project.root)).hexdigest()[:24]
         self._memo = cache_folder("contradicted") / name
@@ -74,6 +73,11 @@ class Descent:
             self.stats.stopped = self.stats.stopped and "cancelled"
         ruled = self._last_word if self._last_word and self._last_word.is_ready else None
         return conclude(self.findings, self._shortlist, ruled, self.stats)
+
+    @property
+    def _has_build(self) -> bool:
+        """It may become known only during the search that the build's tests are quick."""
+        return last_word.is_due(self.findings.suite, self._request)
 
     @property
     def _has_fix(self) -> bool:
@@ -101,7 +105,7 @@ class Descent:
 
     def _search_in_jvms(self, ask_after: float) -> None:
         def is_contradicted() -> bool:
-            if self._has_build and not self._last_word and self._clock.seconds >= ask_after:
+            if not self._last_word and self._clock.seconds >= ask_after and self._has_build:
                 self._last_word = LastWord(self._baseline, self._request, self.pool, self.java_home)
             ruled = self._last_word
             if not (ruled and ruled.is_ready and ruled.unchanged and not ruled.unchanged.error):
