@@ -37,7 +37,7 @@ def test_a_damaged_shard_is_named(tmp_path):
     dataset.write(tmp_path, "one", [SAMPLE])
     path = tmp_path / "one.samples.parquet"
     path.write_bytes(path.read_bytes().replace(b"owner/name", b"owner/game"))
-    with pytest.raises(UserError, match=r"one\.samples\.parquet is missing, damaged"):
+    with pytest.raises(UserError, match=r"one\.samples\.parquet is damaged"):
         list(dataset.read(tmp_path))
 
 
