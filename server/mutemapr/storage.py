@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import hashlib
 import os
 import shutil
 import tempfile
@@ -21,6 +22,11 @@ def cache_folder(purpose: str) -> Path:
         return _writable(user_cache_path("mutemapr") / purpose)
     except OSError:
         return _writable(_stand_in() / purpose)
+
+
+def entry_name(path: Path) -> str:
+    """For what the cache keeps about that folder."""
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:24]
 
 
 def checked_cache() -> Path:

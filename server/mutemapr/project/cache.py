@@ -1,14 +1,12 @@
 """Keeps a build tool's answer until something that it rests on changes."""
 
-import hashlib
 import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
-from mutemapr.storage import cache_folder, mark_used, write_whole
+from mutemapr.storage import cache_folder, entry_name, mark_used, write_whole
 
 VERSION = 3
 
@@ -21,8 +19,7 @@ class CachedAnswer:
 
 class AnswerCache:
     def __init__(self, root: Path, tool: str) -> None:
-        name = hashlib.sha256(os.fsencode(root)).hexdigest()[:24]
-        self._file = cache_folder("builds") / f"{tool}-{name}.json"
+        self._file = cache_folder("builds") / f"{tool}-{entry_name(root)}.json"
 
     def lock(self) -> FileLock:
         """Two builds at once in one folder would spoil each other's outputs."""

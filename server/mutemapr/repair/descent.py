@@ -1,12 +1,11 @@
 """Searches in our own JVMs, and steps down to the user's build where that contradicts them."""
 
 import contextlib
-import hashlib
-import os
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from threading import Event
 
@@ -34,7 +33,7 @@ from mutemapr.repair.report.result import Repair, Result, Stats, Stopped
 from mutemapr.repair.search.clock import Clock
 from mutemapr.repair.search.scheduler import Scheduler
 from mutemapr.repair.trace import Trace
-from mutemapr.storage import cache_folder
+from mutemapr.storage import cache_folder, entry_name
 
 _SECONDS_TO_START_A_BUILD = 4
 # Most fixes are found sooner, and asking would only take a core from the search.
@@ -61,8 +60,7 @@ class Descent:
         self._program = self._baseline.build.program
         self._clock = Clock(self._request.timeout, time.monotonic() - self.findings.first_run_ended)
         # It exists if the build contradicted our run last time.
-        name = hashlib.sha256(os.fsencode(self._program.project.root)).hexdigest()[:24]
-        self._memo = cache_folder("contradicted") / name
+        self._memo = cache_folder("contradicted") / entry_name(self._program.project.root)
 
     def result(self) -> Result:
         self._search_in_jvms(0 if self._memo.exists() else _SECONDS_BEFORE_ASKING)
@@ -104,13 +102,15 @@ class Descent:
             self._search_in_build(BuildJudge(baseline.build, self.java_home, failures), ruled)
 
     def _search_in_jvms(self, ask_after: float) -> None:
+        blamed_by = cache(LastWord.wrongly_blamed)  # the loop asks at every step, and the targets stay
+
         def is_contradicted() -> bool:
             if not self._last_word and self._clock.seconds >= ask_after and self._has_build:
                 self._last_word = LastWord(self._baseline, self._request, self.pool, self.java_home)
             ruled = self._last_word
             if not (ruled and ruled.is_ready and ruled.unchanged and not ruled.unchanged.error):
                 return False
-            return findings.judge.is_in_doubt or bool(not self._request.tests and ruled.wrongly_blamed())
+            return findings.judge.is_in_doubt or bool(not self._request.tests and blamed_by(ruled))
 
         findings = self.findings
         if not findings.locator:

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import json
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -19,7 +18,7 @@ from mutemapr.jvm.outcome import EntryClass, Outcome, Probes, Survey
 from mutemapr.project.description import Module
 from mutemapr.repair.baseline.dependencies import Dependencies
 from mutemapr.repair.workspace.build import Build
-from mutemapr.storage import cache_folder, mark_used, write_whole
+from mutemapr.storage import cache_folder, entry_name, mark_used, write_whole
 
 _FOLDER = "coverage-3"
 
@@ -115,8 +114,7 @@ class CoverageCache:
         return probes.start, len(probes)
 
     def _file(self, module: Module) -> Path:
-        name = hashlib.sha256(os.fsencode(module.folder / module.name)).hexdigest()[:24]
-        return cache_folder(_FOLDER) / f"{name}.json"
+        return cache_folder(_FOLDER) / f"{entry_name(module.folder / module.name)}.json"
 
     def _setting_of(self, module_name: str) -> str:
         """All that the tests rest on, but for the classes that we compile."""

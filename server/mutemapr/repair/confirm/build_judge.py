@@ -41,7 +41,7 @@ class BuildJudge:
             if overlay.errors:
                 return Verdict(patch, Kind.UNCOMPILABLE, compile_errors=overlay.errors[patch])
         tests = self._run(self._build.program.saved_files(patch), worker)
-        passes = tests and self._failures.keys().isdisjoint(_names(tests, "failed"))
+        passes = tests and self._failures.keys().isdisjoint(_failed(tests))
         return Verdict(patch, Kind.PLAUSIBLE if passes else Kind.FAILS)
 
     def are_steady(self, worker: Worker) -> bool:
@@ -49,7 +49,7 @@ class BuildJudge:
         return all(self._still_fail({}, worker) for _ in range(_RUNS_AGAINST_FLAKINESS))
 
     def _still_fail(self, sources: Mapping[Path, bytes], worker: Worker) -> bool:
-        return self._failures.keys() <= _names(self._run(sources, worker), "failed")
+        return self._failures.keys() <= _failed(self._run(sources, worker))
 
     def _run(self, sources: Mapping[Path, bytes], worker: Worker) -> Sequence[ReportedTest]:
         program, classes = self._build.program, sorted({each.suite for each in self._failures.values()})
@@ -66,5 +66,5 @@ class BuildJudge:
         )
 
 
-def _names(tests: Sequence[ReportedTest], status: str) -> set[str]:
-    return {each.full_name for each in tests if each.status == status}
+def _failed(tests: Sequence[ReportedTest]) -> set[str]:
+    return {each.full_name for each in tests if each.status == "failed"}

@@ -44,7 +44,8 @@ class Trials:
         """Each is removed when the next is asked for."""
         if self._way.is_warm:
             yield from overlays_of(self._build, worker, patches)
-        for patch in () if self._way.is_warm else patches:
+            return
+        for patch in patches:
             with overlay_of(self._build, worker, patch, "uninstrumented") as overlay:
                 yield overlay
 
@@ -96,8 +97,9 @@ class Trials:
     ) -> Iterator[list[Outcome] | None]:
         if self._way.is_warm:
             yield from worker.warm_runner(self._build, module).trials(trials, overlays)
-        for trial in () if self._way.is_warm else trials:
-            own = self._modules[module]
+            return
+        own = self._modules[module]
+        for trial in trials:
             with worker.fresh_runner(self._build, own, "uninstrumented", overlays, is_brief=True) as runner:
                 outcomes = runner.survey(trial.groups, until_runaway=True).outcomes
             yield outcomes
