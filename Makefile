@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 EXTENSION := vscode-extension
 WORKER := $(shell find server/worker -type f -not -path '*/target/*')
 
-.PHONY: demo test test-quick test-editors lint vsix
+.PHONY: demo test test-quick test-slow test-editors lint vsix
 
 demo: $(VENV)/product
 	$(BIN)/mutemapr repair examples/shop
@@ -16,6 +16,9 @@ test: $(VENV)/tools
 test-quick: $(VENV)/tools
 	$(BIN)/pytest -n auto $(addprefix tests/,java rules templates model suggest project jvm) \
 		$(patsubst %,tests/repair/test_%.py,apply checks decoder memory patch sarif scheduler sources targets)
+
+test-slow: $(VENV)/tools
+	$(BIN)/pytest -n auto -m slow tests/builds
 
 test-editors: $(VENV)/tools vsix
 	$(BIN)/pytest -n 2 -m editor tests/editors

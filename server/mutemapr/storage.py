@@ -55,7 +55,7 @@ def trim(megabytes: int = DEFAULT_MEGABYTES) -> None:
     """Deletes what was used longest ago, until the rest fits."""
     root = user_cache_path("mutemapr")
     files = []
-    for file in (*root.glob("*/*.json"), *root.glob("*/*.zip")):
+    for file in (file for suffix in ("json", "zip", "log") for file in root.glob(f"*/*.{suffix}")):
         with contextlib.suppress(OSError):
             status = file.stat()
             files.append((status.st_mtime_ns, status.st_size, file))

@@ -1,7 +1,11 @@
 """The build's settings, as the build itself takes them. Each project's tests check what they are run with."""
 
+import re
 import shutil
 import subprocess
+from pathlib import Path
+
+import pytest
 
 from tests.builds.generated import POM, SUREFIRE
 from tests.builds.test_last_word import CHECK, GATE, maven_project, save
@@ -60,6 +64,32 @@ GRADLE = """plugins { id 'java-library'; id 'java-test-fixtures' }
 OLD_TEST = "public class OldTest { @org.junit.Test public void it() { org.junit.Assert.fail(); } }"
 
 
+FURTHER_SUITE = """plugins { id 'java' }
+    repositories { mavenCentral() }
+    testing.suites {
+        test { useJUnitJupiter('5.14.5') }
+        integrationTest(JvmTestSuite) {
+            useJUnitJupiter('5.14.5')
+            dependencies { implementation project() }
+            targets.all { testTask.configure { forkEvery = 1 } }
+        }
+    }"""
+TESTNG = """<dependency><groupId>org.testng</groupId><artifactId>testng</artifactId><version>7.11.0</version>
+    <scope>test</scope></dependency>"""
+SUITE = """<suite name="gate"><parameter name="adult" value="18"/>
+    <test name="all"><groups><run><exclude name="remote"/></run></groups><classes>
+    <class name="Opening"/><class name="GateTest"/><class name="Visit"/></classes></test></suite>"""
+WITH_TESTNG = {
+    "Opening": "static int age; @BeforeSuite public void opens() { age = 16; }",
+    "Visit": '@Test(groups = "visit") public void grows() { Opening.age++; }',
+    "GateTest": """@Test(dependsOnGroups = "visit") @Parameters("adult")
+        public void it(@Optional("18") int adult) {
+            assertTrue(Opening.age == 17 && Gate.admits(adult) && Gate.admits(19) && !Gate.admits(17)); }
+        @Test(groups = "remote") public void far() { fail(); }""",
+    "UnlistedTest": '@Test(groups = "unlisted") public void it() { fail(); }',
+}
+
+
 def assert_repaired(result, tests):
     (fix,) = result["fixes"]
     assert result["failing_tests"] == ["GateTest#it"]
@@ -116,3 +146,57 @@ def test_gradle_s_settings_where_the_pom_beside_it_is_broken(tmp_path, repair, m
     (note,) = result["notes"]
     assert note.startswith("Of the project's two builds, Gradle's was used. Maven could not build")
     assert "Maven could not build" in mutemapr(folder, "doctor", "--build-tool", "maven").stdout
+
+
+def test_a_further_gradle_suite_runs_if_it_is_named_or_has_failed(tmp_path, repair):
+    if not shutil.which("gradle"):
+        missing("gradle on PATH")
+    folder = maven_project(tmp_path, GateTest=CHECK, UnitTest="Gate.admits(1);")
+    (folder / "pom.xml").unlink()
+    gate = folder / "src/test/java/GateTest.java"
+    files = {"settings.gradle": "", "build.gradle": FURTHER_SUITE}
+    save(folder, files | {"src/integrationTest/java/GateTest.java": gate.read_text()})
+    gate.unlink()
+    result = repair(folder, "--test", "GateTest", "--verify", "build")
+    assert_repaired(result, tests=2)
+    assert (result["fixes"][0]["confirmed_by"], result["not_run"]) == ("build", [])
+
+    subprocess.run(["gradle", "--no-daemon", "integrationTest"], cwd=folder, capture_output=True)
+    assert_repaired(repair(folder, "--verify", "affected"), tests=2)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "<suiteXmlFiles><file>suite.xml</file></suiteXmlFiles>",
+        "<includes><include>*</include></includes><excludedGroups>remote OR unlisted</excludedGroups>",
+    ],
+    ids=["suite file", "group expression"],
+)
+def test_testng_s_classes_that_need_one_another(tmp_path, repair, settings):
+    pom = re.sub(
+        r"(?s)<configuration>.*</configuration>",
+        f"<configuration>{settings}</configuration>",
+        WITH_JUNIT4.replace(JUNIT4, TESTNG),
+    )
+    test = "import static org.testng.Assert.*; import org.testng.annotations.*; public class %s { %s }"
+    files = {f"src/test/java/{name}.java": test % (name, body) for name, body in WITH_TESTNG.items()}
+    result = repair(
+        save(tmp_path, {"pom.xml": pom, "suite.xml": SUITE, "src/main/java/Gate.java": GATE, **files})
+    )
+    assert_repaired(result, tests=2)
+    assert (result["fixes"][0]["confirmed_by"], result["notes"], result["not_run"]) == ("build", [], [])
+
+
+def test_a_chain_of_calls_that_needs_all_of_javac_s_stack(tmp_path, mutemapr):
+    chain = "new StringBuilder()" + ".append(1)" * 700 + ";"
+    folder = maven_project(tmp_path, GateTest=chain)
+    assert "The tests already pass" in mutemapr(folder, "repair", "--verify", "affected").stdout
+
+
+def test_a_compile_error_is_told_with_its_place_and_the_log_is_kept(tmp_path, mutemapr):
+    folder = maven_project(tmp_path, GateTest=CHECK, OtherTest="\nGate.closes();")
+    done = mutemapr(folder, "repair")
+    assert (done.returncode, "OtherTest.java:[2,5] cannot find symbol" in done.stderr) == (2, True)
+    log = re.search(r"The whole log is (.*)\.$", done.stderr, re.MULTILINE)[1]
+    assert "BUILD FAILURE" in Path(log).read_text()

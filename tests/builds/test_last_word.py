@@ -100,14 +100,25 @@ def test_a_test_that_only_we_fail_is_not_blamed(tmp_path, opened):
     )
 
 
-def test_the_build_itself_tests_the_candidates_of_a_module_s_service(tmp_path, opened):
-    """On the class path nobody provides it, so our run never reaches the fault."""
+@pytest.mark.parametrize(
+    ("maker", "notes"),
+    [
+        ("public Adults() { super(); }", []),
+        # On the class path a provider needs a constructor, so our run never reaches the fault.
+        (
+            "private Adults() {} public static Rule provider() { return new Adults(); }",
+            ["Maven itself tests"],
+        ),
+    ],
+    ids=["in our JVM", "in the build"],
+)
+def test_a_module_s_service(tmp_path, opened, maker, notes):
     call = "java.util.ServiceLoader.load(Rule.class).findFirst().orElseThrow().admits(n)"
     files = {
-        "module-info": "module park { uses park.Rule; provides park.Rule with park.Adults; }",
+        "module-info": "import park.Rule; module park { uses Rule; provides Rule with park.Adults; }",
         "park/Rule": "package park; public interface Rule { boolean admits(int age); }",
         "park/Gate": f"package park; class Gate {{ static boolean admits(int n) {{ return {call}; }} }}",
-        "park/Adults": "package park; public class Adults implements Rule { public Adults() { super(); }\n"
+        "park/Adults": f"package park; public class Adults implements Rule {{ {maker}\n"
         "public boolean admits(int age) { return age > 18; } }",
     }
     test = f"package park; import org.junit.jupiter.api.*; class GateTest {{ @Test void it() {{ {CHECK} }}\n"
@@ -119,7 +130,7 @@ def test_the_build_itself_tests_the_candidates_of_a_module_s_service(tmp_path, o
     (fix,) = result.fixes
     assert (result.status, result.failing_tests) == ("repaired", ("park.GateTest#it",))
     assert ("age >= 18" in fix.changes[0].after, fix.confirmed_by, fix.tests_passed) == (True, "build", 2)
-    assert result.notes[-1].startswith("Maven itself tests each candidate")
+    assert [each[:18] for each in result.notes[-1:]] == notes
 
 
 def test_a_failure_that_only_the_build_has_met_is_named_with_the_fix(tmp_path, opened):

@@ -18,6 +18,11 @@ from mutemapr.project.failure import build_failure
             "fix the compile errors",
         ),
         ("Boom {0}\n\tat noise.Main", "Boom {0}", "Get `make` to pass"),
+        (
+            "java.lang.StackOverflowError\n\tat com.sun.tools.javac.comp.Attr\n[ERROR] a warning",
+            "The compiler ran out of stack (java.lang.StackOverflowError).",
+            "Get `make` to pass",
+        ),
         ("", "(it printed nothing)", "Get `make` to pass"),
     ],
 )

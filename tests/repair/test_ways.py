@@ -91,3 +91,16 @@ def test_a_test_that_fails_before_it_calls_the_code_starts_no_search(repair):
     result = repair("public class GateTest { @Test public void it() { fail(); Gate.admits(1); } }")
     assert (result.status, result.stats.candidates) == ("not-repaired", 0)
     assert "no main code" in result.notes[0]
+
+
+def test_a_test_whose_name_is_no_valid_unicode(repair):
+    test = """
+        @org.junit.runner.RunWith(org.junit.runners.Parameterized.class)
+        public class GateTest {
+            @org.junit.runners.Parameterized.Parameter public String name;
+            @org.junit.runners.Parameterized.Parameters(name = "{0}")
+            public static Object[] names() { return new Object[] {"\\ud83d", "plain"}; }
+            @Test public void it() { assertTrue(Gate.admits(18) && Gate.admits(19) && !Gate.admits(17)); }
+        }"""
+    result = repair(test)
+    assert (is_right(result), len(result.failures), result.notes) == (True, 2, ())

@@ -86,11 +86,11 @@ class Outcome:
     def read(module: str, message: Message) -> "Outcome":
         return Outcome(
             Test(module, message["entry"], message["id"]),
-            message["name"],
+            _printable(message["name"]),
             message.get("isContainer", False),
             message.get("skipped", False),
             message.get("failure"),
-            message.get("message", ""),
+            _printable(message.get("message", "")),
             message.get("frames", ()),
             message.get("ranAway", False),
             message.get("steps", 0),
@@ -151,6 +151,11 @@ class Survey:
             {entry: each for entry, each in self.footprints.items() if entry not in entries},
             self.without_engine - entries,
         )
+
+
+def _printable(text: str) -> str:
+    """A Java string may hold half a surrogate pair."""
+    return text.encode(errors="replace").decode()
 
 
 def top_level(class_name: str) -> str:

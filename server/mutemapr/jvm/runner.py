@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from threading import Event
 
@@ -19,6 +20,7 @@ from mutemapr.jvm.outcome import WHOLE_CLASS, Group, Outcome, Survey, Trial, pro
 from mutemapr.jvm.process import Jvm, JvmLostError, Message, StoppedError
 from mutemapr.jvm.scratch_copy import ScratchCopy, remove
 from mutemapr.project.description import Module
+from mutemapr.project.order import built_classes
 from mutemapr.project.patterns import regex_of
 
 JVM_ENDED = "The JVM ended"
@@ -192,9 +194,9 @@ class Runner:
             survey.footprints[entry] = survey.footprints.get(entry, Footprint()) | footprint
 
     def _named(self, names: Iterable[str]) -> Iterator[str]:
-        """A file as it is called in every JVM: after its original."""
+        """A file as it is called in every JVM: after its original. What we have built has none."""
         assert self._running
-        sandbox = self._running[1]
+        sandbox, scratch = self._running[1], self._conditions.limits.scratch
         for name in names:
             path = Path(os.path.normpath(name.removeprefix(FILE)))
             if not name.startswith(FILE):
@@ -203,14 +205,27 @@ class Runner:
                 yield f"{TEMPORARY_FILE}{path.relative_to(sandbox.temporary)}"
             elif path.is_relative_to(sandbox.home):
                 yield f"{FILE}{Path.home() / path.relative_to(sandbox.home)}"
-            else:
-                yield f"{FILE}{self._copy.original_of(path) or path}"
+            elif not (original := self._copy.original_of(path) or path).is_relative_to(scratch):
+                yield f"{FILE}{original}"
 
     def _send(self, trials: Sequence[Trial], overlays: Sequence[Path] | None, **more: object) -> Jvm:
         if self._stop.is_set():
             raise StoppedError
+        listed = [
+            {"candidate": number, "failureLimit": limit, "groups": list(map(_message, groups))}
+            for groups, number, limit in trials
+        ]
+        folders = None if overlays is None else [*overlays, *self._folders]
+        jvm = self._start()
+        request = {"folders": folders, "isolatesClasses": self._module.launch.isolates_classes}
+        jvm.send({**request, "selection": self._selection, "trials": listed, **more})
+        return jvm
+
+    @cached_property
+    def _selection(self) -> Message:
         launch = self._module.launch
-        selection = {
+        has_testng = any(entry.name.startswith("testng") for entry in launch.classpath)
+        return {
             "framework": launch.framework,
             "includedEngines": launch.included_engines,
             "excludedEngines": launch.excluded_engines,
@@ -218,16 +233,9 @@ class Runner:
             "excludedTags": launch.excluded_tags,
             "includedMethods": [regex_of(each).pattern for each in launch.method_filter.includes],
             "excludedMethods": [regex_of(each).pattern for each in launch.method_filter.excludes],
+            "suiteFiles": [self._copy.relocated(str(each)) for each in launch.suite_files],
+            "suiteClasses": list(filter(launch.runs_class, built_classes(launch))) if has_testng else [],
         }
-        listed = [
-            {"candidate": number, "failureLimit": limit, "groups": list(map(_message, groups))}
-            for groups, number, limit in trials
-        ]
-        folders = None if overlays is None else [*overlays, *self._folders]
-        jvm = self._start()
-        request = {"folders": folders, "selection": selection, "isolatesClasses": launch.isolates_classes}
-        jvm.send({**request, "trials": listed, **more})
-        return jvm
 
     def _clean_up(self, report: Message) -> bool:
         """Whether the worker has left the rest of its trials undone."""

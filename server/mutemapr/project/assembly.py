@@ -25,6 +25,10 @@ def paths(names: Iterable[str | Path], base: Path) -> tuple[Path, ...]:
     return tuple(dict.fromkeys((base / name).resolve() for name in names))
 
 
+def has_descriptor(class_folders: Iterable[Path]) -> bool:
+    return any((folder / "module-info.class").exists() for folder in class_folders)
+
+
 def _dependencies(module: Module, owners: Mapping[Path, str]) -> tuple[str, ...]:
     classpath = module.main.classpath + module.test.classpath + module.launch.classpath
     return tuple(name for name in _owners(classpath, owners) if name != module.name)

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from mutemapr.storage import cache_folder, entry_name, mark_used, write_whole
 
-VERSION = 3
+VERSION = 4
 
 
 @dataclass(frozen=True)
@@ -18,12 +18,13 @@ class CachedAnswer:
 
 
 class AnswerCache:
-    def __init__(self, root: Path, tool: str) -> None:
-        self._file = cache_folder("builds") / f"{tool}-{entry_name(root)}.json"
+    def __init__(self, root: Path, tool: str, has_test_tasks: bool = False) -> None:
+        self._stem = cache_folder("builds") / f"{tool}-{entry_name(root)}"
+        self._file = Path(f"{self._stem}{'-tasks' * has_test_tasks}.json")
 
     def lock(self) -> FileLock:
         """Two builds at once in one folder would spoil each other's outputs."""
-        return FileLock(self._file.with_suffix(".lock"))
+        return FileLock(f"{self._stem}.lock")
 
     def read(self) -> CachedAnswer | None:
         try:

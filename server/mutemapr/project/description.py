@@ -1,7 +1,7 @@
 """What a build says about a project, in the same terms for Maven, Gradle and plain folders.
 
 Paths are absolute. Class paths name other modules by their `outputs`, never by their jars, and may name
-folders that do not exist. Everything goes on the class path: `module-info.java` is left out.
+folders that do not exist. Everything goes on the class path: `module-info.java` is not compiled.
 """
 
 import os
@@ -98,6 +98,9 @@ class Launch:
     class_folders: tuple[Path, ...] = ()
     # Of the classes, as Surefire's `runOrder` names it.
     order: str = "alphabetical"
+    # TestNG's. They alone say which classes run.
+    suite_files: tuple[Path, ...] = ()
+    uses_module_path: bool = False
     # The folder of its XML reports.
     reports: Path | None = None
 
@@ -120,6 +123,24 @@ class Execution:
     launch: Launch
     # Whether the build's plain test command runs it.
     is_default: bool
+    # Its own, if it does not run the module's tests.
+    sources: SourceSet = field(default_factory=SourceSet)
+
+
+@dataclass(frozen=True)
+class TestTask:
+    """A further one of Gradle's. Learning more may download a JDK or libraries, so that waits until asked."""
+
+    name: str
+    # Of the sources, in any language, that it may run and `test` does not.
+    roots: tuple[Path, ...]
+    class_filter: PathFilter
+    reports: Path
+
+    def classes(self) -> list[str]:
+        files = (file.relative_to(root) for root in self.roots for file in root.rglob("*.*"))
+        names = (file.with_suffix("").as_posix() for file in files)
+        return [name.replace("/", ".") for name in names if self.class_filter.admits(f"{name}.class")]
 
 
 @dataclass(frozen=True)
@@ -132,14 +153,17 @@ class Module:
     # Names of the modules on any of its class paths, direct or not.
     dependencies: tuple[str, ...] = ()
     executions: tuple[Execution, ...] = ()
+    undescribed_tasks: tuple[TestTask, ...] = ()
     # Its tests that we cannot run.
     not_run: tuple[NotRun, ...] = ()
     # For a module that stands for an execution of another.
     stands_for: Execution | None = None
 
     def module_for(self, execution: Execution) -> "Module":
-        name, nothing = f"{self.name} ({execution.name})", SourceSet()
-        return Module(name, self.folder, nothing, nothing, execution.launch, stands_for=execution)
+        name = f"{self.name} ({execution.name})"
+        return Module(
+            name, self.folder, SourceSet(), execution.sources, execution.launch, stands_for=execution
+        )
 
 
 @dataclass(frozen=True)
@@ -216,6 +240,8 @@ class ProjectOptions:
     java_home: Path | None = None
     # Where there is both a POM and a Gradle script.
     tool: BuildTool | None = None
+    # Gradle's further ones that are to become executions.
+    test_tasks: tuple[str, ...] = ()
 
     @property
     def is_plain(self) -> bool:

@@ -10,6 +10,7 @@ _NOISE = ("\tat ", "Picked up JAVA_TOOL_OPTIONS")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
 _MAVEN_ADVICE = re.compile(r"-> \[Help 1\]|To see the full stack trace")
 _JAVAC_ERROR = re.compile(r"^\S.*\.java:\d+: error: .*", re.MULTILINE)
+_OUT_OF_STACK = "java.lang.StackOverflowError"
 _GRADLE_CAUSE = re.compile(r"\* What went wrong:\n(.*?)(?:\n\* Try:|\Z)", re.DOTALL)
 
 _REMEDIES = (
@@ -56,5 +57,9 @@ def _lines(log: str) -> list[str]:
 def _cause(log: str) -> list[str]:
     if gradle := _GRADLE_CAUSE.search(log):
         return _JAVAC_ERROR.findall(log) or gradle[1].splitlines()
+    if (
+        _OUT_OF_STACK in log and "com.sun.tools.javac" in log
+    ):  # Maven takes javac's last warning for the error
+        return [f"The compiler ran out of stack ({_OUT_OF_STACK})."]
     errors = re.findall(r"^\[(?:ERROR|FATAL)\] ?(.*)", _MAVEN_ADVICE.split(log)[0], re.MULTILINE)
     return errors or [line for line in log.splitlines() if not line.startswith(_NOISE)][-_MAX_LINES:]

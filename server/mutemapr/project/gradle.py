@@ -12,8 +12,8 @@ from typing import Any
 
 from mutemapr.errors import UserError
 from mutemapr.project.arguments import compiler_arguments, jvm_arguments, release_in
-from mutemapr.project.assembly import assemble, paths
-from mutemapr.project.description import Installation, Launch, Module, NotRun, Project, SourceSet
+from mutemapr.project.assembly import assemble, has_descriptor, paths
+from mutemapr.project.description import Execution, Installation, Launch, Module, Project, SourceSet, TestTask
 from mutemapr.project.patterns import PathFilter
 from mutemapr.project.root import GRADLE_SCRIPTS
 from mutemapr.project.team import FILE
@@ -44,7 +44,8 @@ def ask(runner: ToolRunner) -> str:
     if runner.settings.profiles:
         raise UserError(f"Gradle has no profiles. In {FILE}, give its properties under build.arguments.")
     gradle = runner.command("Gradle", "gradle", "gradlew")
-    return runner.answer("Gradle", "gradle testClasses", [*gradle, *_options(), "mutemaprDescribe"])
+    tasks = [f"-Dmutemapr.tasks={','.join(runner.test_tasks)}"] * bool(runner.test_tasks)
+    return runner.answer("Gradle", "gradle testClasses", [*gradle, *_options(), *tasks, "mutemaprDescribe"])
 
 
 def test_command(
@@ -69,8 +70,9 @@ def test_command(
         *[f"-Dmutemapr.classes={','.join(classes)}"] * bool(classes),
         *project.settings.arguments,
     ]
-    names = (module.name if module.name.startswith(":") else "" for module in project.modules)
+    names = (m.name if m.name.startswith(":") else "" for m in project.modules if not m.stands_for)
     tasks = [f"{name}:test" for name in names] if project.left_out else ["test"]
+    tasks += [module.stands_for.name for module in project.modules if module.stands_for]
     program = project.installation.home / "bin" / ("gradle.bat" if os.name == "nt" else "gradle")
     environment = {"GRADLE_USER_HOME": str(own), "GRADLE_RO_DEP_CACHE": str(real / "caches")}
     return ToolCommand("gradle test", [str(program), *options, *tasks], environment)
@@ -95,10 +97,20 @@ def _options() -> list[str]:
 def _module(facts: _Facts, jars: _Jars) -> Module:
     folder, build_folder = Path(facts["folder"]).resolve(), Path(facts["buildFolder"]).resolve()
     main, test = (_source_set(facts[name], build_folder, jars) for name in ("main", "test"))
-    not_run = tuple(
-        NotRun(task, "of Gradle's test tasks, only `test` is run") for task in facts["otherTasks"]
-    )
-    return Module(facts["name"], folder, main, test, _launch(facts["launch"], jars), not_run=not_run)
+    executions, tasks = [], []
+    for task in facts["furtherTasks"]:
+        if "launch" in task:
+            sources = _source_set(task["sources"], build_folder, jars) if task["sources"] else SourceSet()
+            executions.append(Execution(task["name"], _launch(task["launch"], jars), False, sources))
+        else:
+            roots, reports = paths(task["roots"], folder), Path(task["reports"]).resolve()
+            tasks.append(TestTask(task["name"], roots, _path_filter(task), reports))
+    launch = _launch(facts["launch"], jars)
+    return Module(facts["name"], folder, main, test, launch, (), tuple(executions), tuple(tasks))
+
+
+def _path_filter(facts: _Facts) -> PathFilter:
+    return PathFilter(tuple(facts["includes"]), tuple(facts["excludes"]))
 
 
 def _source_set(facts: _Facts, build_folder: Path, jars: _Jars) -> SourceSet:
@@ -116,12 +128,13 @@ def _source_set(facts: _Facts, build_folder: Path, jars: _Jars) -> SourceSet:
         encoding=facts["encoding"] or "UTF-8",
         compiler_arguments=arguments,
         java_home=Path(facts["javaHome"]),
-        filter=PathFilter(tuple(facts["includes"]), tuple(facts["excludes"])),
+        filter=_path_filter(facts),
     )
 
 
 def _launch(facts: _Facts, jars: _Jars) -> Launch:
     properties = (argument[2:].partition("=") for argument in facts["arguments"] if argument.startswith("-D"))
+    class_folders = paths(facts["classFolders"], Path())
     return Launch(
         working_folder=Path(facts["workingFolder"]).resolve(),
         classpath=_classpath(facts["classpath"], jars),
@@ -129,9 +142,7 @@ def _launch(facts: _Facts, jars: _Jars) -> Launch:
         jvm_arguments=jvm_arguments(facts["arguments"]),
         system_properties={name: value for name, _, value in properties},
         environment=facts["environment"],
-        class_filters=(
-            PathFilter(tuple(facts["includes"]), tuple(facts["excludes"]) if facts["enabled"] else ("**",)),
-        ),
+        class_filters=(_path_filter(facts) if facts["enabled"] else PathFilter(excludes=("**",)),),
         method_filter=PathFilter(
             tuple(map(_name_pattern, facts["includedNames"])),
             tuple(map(_name_pattern, facts["excludedNames"])),
@@ -143,8 +154,10 @@ def _launch(facts: _Facts, jars: _Jars) -> Launch:
         framework=facts["framework"],
         java_home=Path(facts["javaHome"]),
         isolates_classes=facts["forkEvery"] == 1,
-        class_folders=paths(facts["classFolders"], Path()),
+        class_folders=class_folders,
         order="files first",
+        suite_files=paths(facts["suiteFiles"], Path()),
+        uses_module_path=facts["infersModulePath"] and has_descriptor(class_folders),
         reports=Path(facts["reports"]).resolve(),
     )
 

@@ -31,7 +31,7 @@ def fingerprint(project: Project, runner: ToolRunner) -> str:
     present = sorted(str(path) for path in products if path.exists())
     orphans = sorted(orphan for each in sets for orphan in _orphans(each))
     team = runner.settings.arguments, runner.settings.profiles, runner.settings.environment
-    settings = [str(runner.java_home), team, *(os.environ.get(name) for name in _ENVIRONMENT)]
+    settings = [str(runner.java_home), team, runner.test_tasks, *map(os.environ.get, _ENVIRONMENT)]
     stamps = [(file, stamp(file)) for file in sorted(files)]
     return hashlib.sha256(json.dumps([stamps, present, orphans, settings]).encode()).hexdigest()
 

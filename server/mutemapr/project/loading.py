@@ -40,9 +40,8 @@ def load_project(
         project = plain_project(folder, options)
     else:
         java_home = options.java_home.resolve() if options.java_home else None
-        project = _narrowed(
-            _built(ToolRunner(top, java_home, cancel, settings), options.tool, progress), folder
-        )
+        runner = ToolRunner(top, java_home, cancel, settings, test_tasks=options.test_tasks)
+        project = _narrowed(_built(runner, options.tool, progress), folder)
     modules = tuple(_module_for_team(each, settings) for each in project.modules)
     if options.java_home:
         modules = tuple(map(_without_toolchain, modules))
@@ -90,7 +89,7 @@ def _built(runner: ToolRunner, wanted: BuildTool | None, progress: Callable[[str
 
 def _built_by(tool: BuildTool, runner: ToolRunner, progress: Callable[[str], None]) -> Project:
     ask, read = _TOOLS[tool]
-    cache = AnswerCache(runner.root, tool)
+    cache = AnswerCache(runner.root, tool, bool(runner.test_tasks))
     lock = cache.lock()
     while not lock.is_locked:
         runner.stop_if_cancelled()

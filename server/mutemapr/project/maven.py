@@ -86,7 +86,8 @@ def test_command(
         ]
     is_later = any(module.stands_for and not module.stands_for.is_default for module in project.modules)
     goal = "verify" if is_later else "test"
-    if classes and not is_later:
+    # -Dtest would put the suite files out of force.
+    if classes and not is_later and not any(module.launch.suite_files for module in project.modules):
         options += [
             f"-Dtest={','.join(classes)}",
             "-Dsurefire.failIfNoSpecifiedTests=false",
@@ -144,18 +145,14 @@ def _module(steps: Sequence[Step], test_steps: Sequence[Step], outputs: _Outputs
     test = _source_set(steps, "testCompile", test_output, (output, *_classpath(last, outputs)))
     idle = Launch(last.folder, (test_output, *test.classpath), class_filters=_NO_TESTS)
     executions = [Execution(each.facts["id"], launch(each), is_default=True) for each in test_steps[1:]]
-    not_run = [
-        NotRun(file, "TestNG suite files are not read")
-        for each in test_steps
-        for file in each.texts("suiteXmlFiles")
-    ]
+    not_run = []
     for name, step in _later_runs([each for each in steps if each.goal == "test"]):
         if step is None:
             not_run.append(NotRun(f"{name} in {last.module}", "only Surefire's and Failsafe's tests are run"))
         elif not _is_skipped(step):
             executions.append(Execution(name, launch(step), is_default=False))
     first = launch(test_steps[0]) if test_steps else idle
-    return Module(last.module, last.folder, main, test, first, (), tuple(executions), tuple(not_run))
+    return Module(last.module, last.folder, main, test, first, (), tuple(executions), (), tuple(not_run))
 
 
 def _later_runs(test_steps: Sequence[Step]) -> Iterator[tuple[str, Step | None]]:

@@ -11,6 +11,8 @@ from xml.etree import ElementTree
 from mutemapr.project.description import Module
 
 _USUAL_FOLDERS = ("target/surefire-reports", "build/test-results/test")
+# Surefire writes this one report for all of TestNG's classes.
+_ALL_OF_TESTNG = "TestSuite"
 
 
 @dataclass(frozen=True)
@@ -47,14 +49,14 @@ def reports_in(folders: Iterable[Path]) -> Iterator[Report]:
     """One that cannot be read is passed over."""
     for file in (file for folder in dict.fromkeys(folders) for file in sorted(folder.glob("TEST-*.xml"))):
         with contextlib.suppress(OSError, ElementTree.ParseError, LookupError, ValueError):
-            root, suite = ElementTree.parse(file).getroot(), file.stem.removeprefix("TEST-").partition("$")[0]
-            tests = tuple(_test(suite, case) for case in root.iter("testcase"))
+            root, name = ElementTree.parse(file).getroot(), file.stem.removeprefix("TEST-")
+            tests = tuple(_test(name, case) for case in root.iter("testcase"))
             yield Report(tests, float(root.get("time", "0").replace(",", "")))
 
 
-def failing_classes(module: Module) -> set[str]:
+def failing_classes(folders: Iterable[Path]) -> set[str]:
     """The top-level ones that failed when the user last ran the tests."""
-    tests = (test for report in reports_in(report_folders(module)) for test in report.tests)
+    tests = (test for report in reports_in(folders) for test in report.tests)
     return {name for t in tests if t.status == "failed" for name in (t.suite, t.owner.partition("$")[0])}
 
 
@@ -62,8 +64,10 @@ def without_arguments(name: str) -> str:
     return re.sub(r"(?<=[\w$])[(\[{].*", "", name, flags=re.DOTALL)
 
 
-def _test(suite: str, case: ElementTree.Element) -> ReportedTest:
-    names = suite, case.get("classname", ""), case.get("name", "")
+def _test(report: str, case: ElementTree.Element) -> ReportedTest:
+    owner = case.get("classname", "")
+    suite = owner if report == _ALL_OF_TESTNG else report
+    names = suite.partition("$")[0], owner, case.get("name", "")
     if failure := [each for each in case if each.tag in ("failure", "error")]:
         return ReportedTest(*names, "failed", failure[0].get("type", ""), failure[0].get("message", ""))
     return ReportedTest(*names, "passed" if case.find("skipped") is None else "skipped", "", "")

@@ -4,9 +4,10 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
 from mutemapr.project.arguments import jvm_arguments
-from mutemapr.project.assembly import paths
+from mutemapr.project.assembly import has_descriptor, paths
 from mutemapr.project.description import Launch
 from mutemapr.project.maven_step import Setting, Step
 from mutemapr.project.patterns import PathFilter
@@ -28,7 +29,10 @@ def failsafe_defaults(step: Step) -> list[tuple[str, Setting]]:
 
 def launch_of(step: Step, classpath: tuple[Path, ...], user_properties: dict[str, str]) -> Launch:
     working_folder = (step.folder / step.text("workingDirectory")).resolve()
-    classes, methods = filters_of(*_patterns(step))
+    suite_files = () if step.text("test") else paths(step.texts("suiteXmlFiles"), step.folder)
+    classes, methods = filters_of((), ()) if suite_files else filters_of(*_patterns(step))
+    provider: Literal["platform"] | None = "platform" if step.facts["runsOnlyPlatform"] == "true" else None
+    outputs = step.path("output"), step.path("testOutput")
     assertions = ["-ea"] if step.text("enableAssertions") != "false" else []
     further = (
         entry.strip() for each in step.texts("additionalClasspathElements") for entry in each.split(",")
@@ -50,11 +54,13 @@ def launch_of(step: Step, classpath: tuple[Path, ...], user_properties: dict[str
         method_filter=methods,
         included_tags=_tags(step.text("groups")),
         excluded_tags=_tags(step.text("excludedGroups")),
-        framework="platform" if step.facts["runsOnlyPlatform"] == "true" else None,
+        framework="testng" if suite_files else provider,
         java_home=step.java_home,
         isolates_classes=step.text("reuseForks") == "false" and step.text("forkCount") != "0",
         class_folders=(step.path("testOutput"),),
         order=step.text("runOrder") or "filesystem",
+        suite_files=suite_files,
+        uses_module_path=step.text("useModulePath") != "false" and has_descriptor(outputs),
         reports=(step.folder / (step.text("reportsDirectory") or "target/surefire-reports")).resolve(),
     )
 

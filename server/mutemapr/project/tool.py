@@ -19,10 +19,10 @@ import psutil
 from mutemapr.errors import UserError
 from mutemapr.project.failure import build_failure
 from mutemapr.project.team import TeamSettings
+from mutemapr.storage import cache_folder, entry_name
 
-# One build is over before the optimising compiler pays off. Its frames are the smaller ones, so without it
-# javac needs more stack for a long chain of calls.
-_QUICK_START = "-XX:TieredStopAtLevel=1 -Xss4m"
+# One build is over before the optimising compiler pays off.
+_QUICK_START = "-XX:TieredStopAtLevel=1"
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ class ToolRunner:
     settings: TeamSettings = field(default_factory=TeamSettings)
     # On the monotonic clock.
     deadline: float = math.inf
+    # Gradle's further test tasks that are to be built and described.
+    test_tasks: tuple[str, ...] = ()
 
     def command(self, title: str, program: str, wrapper: str) -> list[str]:
         """The project's wrapper if it has one, else the installed program."""
@@ -92,10 +94,16 @@ class ToolRunner:
         """What the build writes to the file that the property `mutemapr.answer` names."""
         with tempfile.TemporaryDirectory() as scratch:
             file = Path(scratch, "answer.jsonl")
-            file.touch()
-            outcome = self.run([*command, *self.settings.arguments, f"-Dmutemapr.answer={file}"])
+            words = [*command, *self.settings.arguments, f"-Dmutemapr.answer={file}"]
+            # A quick start has larger frames, and javac may need all its stack for a long chain of calls.
+            for options in (_QUICK_START, ""):
+                file.write_bytes(b"")
+                if "StackOverflowError" not in (outcome := self.run(words, self.environment(options))).output:
+                    break
             if not outcome.succeeded:
-                raise build_failure(title, retry, outcome.output)
+                log = cache_folder("logs") / f"{title.lower()}-{entry_name(self.root)}.log"
+                log.write_text(outcome.output, "utf-8")
+                raise UserError(f"{build_failure(title, retry, outcome.output)} The whole log is {log}.")
             return file.read_text("utf-8")
 
     def stop_if_cancelled(self) -> None:

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict, replace
-from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Self
@@ -13,13 +12,11 @@ from mutemapr.confinement.sandbox import Limits, protection
 from mutemapr.errors import UserError
 from mutemapr.jvm.jdk import Jdk, compiling_jdk, find_jdk
 from mutemapr.jvm.process import StoppedError
-from mutemapr.project.description import Module, Project, ProjectOptions
-from mutemapr.project.loading import build_root, load_project
-from mutemapr.project.order import built_classes
-from mutemapr.project.reports import failing_classes
+from mutemapr.project.description import Project, ProjectOptions
+from mutemapr.project.loading import build_root
+from mutemapr.repair.baseline.further_tests import project_for
 from mutemapr.repair.baseline.reruns import choose_targets
 from mutemapr.repair.baseline.suite import Suite
-from mutemapr.repair.baseline.targets import names_any
 from mutemapr.repair.decoding.pool import DecoderPool
 from mutemapr.repair.descent import Descent
 from mutemapr.repair.diagnose.locator import checked_places
@@ -157,8 +154,7 @@ class RepairSession:
         find_jdk(self._options.java_home)  # a missing JDK is better told by us than by the build
         if restored := recover(build_root(self._folder, self._options) or self._folder.resolve()):
             progress(f"Took back a fix that was left half written in {', '.join(map(str, restored))}")
-        project = load_project(self._folder, self._options, progress, cancel)
-        project = project.with_executions(partial(_is_asked_for, request))
+        project = project_for(request.tests, self._folder, self._options, progress, cancel)
         if request.verify == "build" and not project.installation:
             raise UserError(
                 "--verify build needs a Maven or Gradle build. For plain folders, use --verify full."
@@ -194,16 +190,6 @@ class RepairSession:
         for pool in reversed(self._pools or ()):
             pool.close()
         self._setting = self._pools = self._build = None
-
-
-def _is_asked_for(request: Request, module: Module) -> bool:
-    """Integration tests may need servers that the build starts for them, so they never run unasked."""
-    classes = [name for name in built_classes(module.launch) if module.launch.runs_class(name)]
-    return (
-        names_any(request.tests, classes)
-        if request.tests
-        else not failing_classes(module).isdisjoint(classes)
-    )
 
 
 def _made(folders: tuple[Path, ...]) -> tuple[Path, ...]:

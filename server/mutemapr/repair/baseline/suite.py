@@ -137,7 +137,7 @@ class Suite:
 
     @cached_property
     def _reported_failures(self) -> list[EntryClass]:
-        failing = {module.name: failing_classes(module) for module in self._modules}
+        failing = {module.name: failing_classes(report_folders(module)) for module in self._modules}
         return [each for each in self._entries if top_level(each[1]) in failing[each[0]]]
 
     def _start_from(self, starting: Sequence[EntryClass], worker: Worker) -> None:

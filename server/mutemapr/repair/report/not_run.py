@@ -18,6 +18,7 @@ _UNAFFECTED = "it runs no changed code, and shares no state with a test that doe
 _UNREACHED = "it cannot reach the changed file"
 _UNNEEDED = "it was not needed to find the failures"
 _UNNAMED = "--test does not name it"
+_FURTHER_TASK = "it runs only if --test names one of its own classes, or if it failed when Gradle last ran it"
 
 
 def not_run(
@@ -42,6 +43,7 @@ def not_run(
     for module in project.modules:
         yield from (each for each in _left_out_of(module, suite) if each.what not in ran_in_build)
         yield from module.not_run
+        yield from (NotRun(each.name, _FURTHER_TASK) for each in module.undescribed_tasks)
     yield from (NotRun(each, f"{FILE} excludes it") for each in project.settings.exclude if "#" in each)
     names = {module.name for module in project.modules}
     for module in project.left_out:

@@ -17,6 +17,7 @@ from mutemapr.project.order import built_classes, in_order
 from mutemapr.repair.patch import Patch
 from mutemapr.repair.workspace.program import BuildUnit, Program
 from mutemapr.repair.workspace.scratch import Scratch
+from mutemapr.repair.workspace.services import write_services
 
 Flavour = Literal["uninstrumented", "instrumented"]
 
@@ -68,6 +69,9 @@ class Build:
                 progress(f"Compiling {'the tests of ' * unit.is_test}{unit.module.name}")
                 reusable[digest] = self._compile(unit, sources, digest, compiler, scratch)
             self._outputs[unit] = reusable[digest]
+        self._services: dict[str, Path] = (
+            earlier._services if earlier and patch else self._services_by_module(scratch)
+        )
 
     def classes(self, unit: BuildUnit) -> tuple[CompiledClass, ...]:
         return self._outputs[unit].classes
@@ -99,7 +103,8 @@ class Build:
 
     def launch_classpath(self, module: Module, flavour: Flavour) -> list[Path]:
         own = [self._outputs[self._unit(module, is_test)].folder / flavour for is_test in (True, False)]
-        return list(dict.fromkeys([*own, *self._with_our_classes(module.launch.classpath, flavour)]))
+        others = self._with_our_classes(module.launch.classpath, flavour)
+        return list(dict.fromkeys([*own, *others, *filter(None, [self._services.get(module.name)])]))
 
     def settings_for_edits(self, unit: BuildUnit, overlay: Path) -> CompilerSettings:
         """For single files. Lombok changes their classes; other processors only write new ones."""
@@ -121,8 +126,18 @@ class Build:
 
     def discard(self, successor: "Build") -> None:
         """Removes the classes that the successor does not share."""
+        for folder in set(self._services.values()) - set(successor._services.values()):
+            remove(folder)
         for output in set(self._outputs.values()) - set(successor._outputs.values()):
             remove(output.folder)
+
+    def _services_by_module(self, scratch: Scratch) -> dict[str, Path]:
+        folders = {}
+        for module in (each for each in self.program.project.modules if each.launch.uses_module_path):
+            units = dict.fromkeys(filter(None, map(self._owners.get, module.launch.classpath)))
+            folders[module.name] = scratch.new_folder("services")
+            write_services((unit.sources for unit in units), folders[module.name])
+        return folders
 
     def _compile(
         self, unit: BuildUnit, sources: Sequence[Source], digest: str, compiler: Compiler, scratch: Scratch

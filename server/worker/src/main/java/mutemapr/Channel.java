@@ -61,10 +61,23 @@ public final class Channel {
 
     public synchronized void send(Object reply) {
         try {
-            replies.write((MARK + gson.toJson(reply) + "\n").getBytes(UTF_8));
+            replies.write((MARK + withSurrogatesEscaped(gson.toJson(reply)) + "\n").getBytes(UTF_8));
         } catch (IOException controllerIsGone) {
             halt();
         }
+    }
+
+    /** UTF-8 cannot hold half a pair, which the id of a parameterised test may have. */
+    private static String withSurrogatesEscaped(String json) {
+        StringBuilder escaped = new StringBuilder(json.length());
+        for (char each : json.toCharArray()) {
+            if (Character.isSurrogate(each)) {
+                escaped.append("\\u").append(Integer.toHexString(each));
+            } else {
+                escaped.append(each);
+            }
+        }
+        return escaped.toString();
     }
 
     private void listen() {

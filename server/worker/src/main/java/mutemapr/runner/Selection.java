@@ -17,6 +17,10 @@ final class Selection {
     List<String> includedMethods;
 
     List<String> excludedMethods;
+    /** TestNG's. Without any, the classes make one suite. */
+    List<String> suiteFiles;
+
+    List<String> suiteClasses;
 
     boolean admitsMethod(String className, String method) {
         String name = className + "#" + method;

@@ -1,28 +1,25 @@
 package mutemapr.runner;
 
-import java.lang.annotation.Annotation;
-import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.testng.IMethodInstance;
 import org.testng.ITestNGListener;
+import org.testng.ITestNGMethod;
 import org.testng.ITestResult;
 import org.testng.TestListenerAdapter;
 import org.testng.TestNG;
 import org.testng.annotations.Factory;
-import org.testng.annotations.Test;
-import org.testng.xml.XmlClass;
-import org.testng.xml.XmlInclude;
-import org.testng.xml.XmlSuite;
-import org.testng.xml.XmlTest;
 
 /** A method is one test, however many rows its data provider has. */
 final class TestNg implements Framework {
     private final Selection selection;
+    private final TestNgSuites suites = new TestNgSuites();
 
     TestNg(Selection selection) {
         this.selection = selection;
@@ -30,53 +27,64 @@ final class TestNg implements Framework {
 
     @Override
     public boolean run(Class<?> entry, Set<String> ids, Recorder recorder) {
-        if (Modifier.isAbstract(entry.getModifiers()) || !(uses(entry, Test.class) || uses(entry, Factory.class))) {
+        if (Modifier.isAbstract(entry.getModifiers()) || !TestNgSuites.hasTests(entry)) {
             return false;
         }
-        XmlClass tests = new XmlClass(entry);
-        List<String> excluded = new ArrayList<>();
-        for (Method method : entry.getMethods()) {
-            if (ids == null && !selection.admitsMethod(entry.getName(), method.getName())) {
-                excluded.add(method.getName());
-            } else if (ids != null && ids.contains(entry.getName() + "#" + method.getName())) {
-                tests.getIncludedMethods().add(new XmlInclude(method.getName()));
-            }
-        }
-        tests.setExcludedMethods(excluded);
-        XmlSuite suite = new XmlSuite();
-        suite.setName("mutemapr");
-        XmlTest test = new XmlTest(suite);
-        test.setName(entry.getName());
-        test.setXmlClasses(new ArrayList<>(Collections.singleton(tests)));
         TestNG testng = new TestNG(false);
-        if (selection.hasGroupExpression()) {
-            testng.setMethodInterceptor((methods, context) -> admitted(methods));
+        if (selection.suiteFiles.isEmpty()) {
+            testng.setXmlSuites(new ArrayList<>(Collections.singleton(suites.around(entry, selection.suiteClasses))));
         } else {
-            test.setIncludedGroups(new ArrayList<>(selection.includedTags));
-            test.setExcludedGroups(new ArrayList<>(selection.excludedTags));
+            testng.setTestSuites(selection.suiteFiles);
+            testng.addListener(suites.narrowingTo(entry));
         }
+        if (selection.hasTags() && !selection.hasGroupExpression()) {
+            testng.setGroups(String.join(",", selection.includedTags));
+            testng.setExcludedGroups(String.join(",", selection.excludedTags));
+        }
+        testng.setMethodInterceptor((methods, context) -> needed(methods, each -> isWanted(each, entry, ids)));
         testng.setVerbose(0);
-        testng.setXmlSuites(new ArrayList<>(Collections.singleton(suite)));
         ITestNGListener listener = new Listener(recorder);
         testng.addListener(listener);
         testng.run();
         return true;
     }
 
-    private List<IMethodInstance> admitted(List<IMethodInstance> methods) {
-        List<IMethodInstance> admitted = new ArrayList<>(methods);
-        admitted.removeIf(each -> !selection.admitsGroups(
-                pattern -> Stream.of(each.getMethod().getGroups()).anyMatch(group -> group.matches(pattern))));
-        return admitted;
+    private boolean isWanted(ITestNGMethod method, Class<?> entry, Set<String> ids) {
+        String owner = method.getTestClass().getName();
+        if (ids != null) {
+            return ids.contains(owner + "#" + method.getMethodName());
+        }
+        Predicate<String> isIn = pattern -> Stream.of(method.getGroups()).anyMatch(group -> group.matches(pattern));
+        // A factory's tests are of any class.
+        return (owner.equals(entry.getName()) || TestNgSuites.uses(entry, Factory.class))
+                && selection.admitsMethod(owner, method.getMethodName())
+                && (!selection.hasGroupExpression() || selection.admitsGroups(isIn));
     }
 
-    private static boolean uses(Class<?> entry, Class<? extends Annotation> annotation) {
-        for (Class<?> each = entry; each != null; each = each.getSuperclass()) {
-            if (each.isAnnotationPresent(annotation)) {
+    /** The wanted ones, and all that they depend on. */
+    private static List<IMethodInstance> needed(List<IMethodInstance> methods, Predicate<ITestNGMethod> isWanted) {
+        List<IMethodInstance> needed = new ArrayList<>(methods);
+        needed.removeIf(each -> !isWanted.test(each.getMethod()));
+        for (int at = 0; at < needed.size(); at++) {
+            for (IMethodInstance other : methods) {
+                if (dependsOn(needed.get(at).getMethod(), other.getMethod()) && !needed.contains(other)) {
+                    needed.add(other);
+                }
+            }
+        }
+        needed.sort(Comparator.comparingInt(methods::indexOf));
+        return needed;
+    }
+
+    /** Both kinds of name are regular expressions. That of a method may have the class that declares it. */
+    private static boolean dependsOn(ITestNGMethod method, ITestNGMethod other) {
+        for (String name : method.getMethodsDependedUpon()) {
+            if (other.getMethodName().matches(name.replaceFirst("^([\\w$]+\\.)+(?=[\\w$.])", ""))) {
                 return true;
             }
         }
-        return Stream.of(entry.getMethods()).anyMatch(method -> method.isAnnotationPresent(annotation));
+        return Stream.of(method.getGroupsDependedUpon())
+                .anyMatch(pattern -> Stream.of(other.getGroups()).anyMatch(group -> group.matches(pattern)));
     }
 
     private static final class Listener extends TestListenerAdapter {
