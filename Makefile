@@ -15,7 +15,7 @@ test: $(VENV)/tools
 # Those that start no repair and no language server.
 test-quick: $(VENV)/tools
 	$(BIN)/pytest -n auto $(addprefix tests/,java rules templates model suggest project jvm) \
-		$(patsubst %,tests/repair/test_%.py,apply checks decoder memory patch sarif scheduler sources targets)
+		$(patsubst %,tests/repair/test_%.py,apply checks decoder history hunks memory patch sarif scheduler sources targets)
 
 test-slow: $(VENV)/tools
 	$(BIN)/pytest -n auto -m slow tests/builds

@@ -32,7 +32,6 @@ from mutemapr.repair.execution.pool import WorkerPool
 from mutemapr.repair.judge.judge import Judge
 from mutemapr.repair.judge.verdict import Kind
 from mutemapr.repair.patch import Patch
-from mutemapr.repair.rank.ranker import PatchRanker
 from mutemapr.repair.request import Request
 from mutemapr.repair.search.scheduler import Scheduler
 from mutemapr.repair.session import RepairSession
@@ -111,7 +110,7 @@ def measure(bug: Bug, seconds: float, size: int, prior_only: bool) -> tuple[floa
         findings = session.prepare(request, lambda message: None, Event())
         baseline = findings.suite.baseline
         assert findings.suspects, f"No test of {bug.name} fails."
-        ranker = PatchRanker(baseline.build.program, findings.history, findings.failures())
+        ranker = findings.ranker()
         watch = Stopwatch()
         scheduler = findings.scheduler(session.pool, session.decoders, ranker, Trace())
         verdicts = search_for(seconds, scheduler, session.pool.size)

@@ -62,7 +62,8 @@ def test_powermock(tmp_path, repair):
     test = f"""package park;
         @org.junit.runner.RunWith(org.powermock.modules.junit4.PowerMockRunner.class)
         @org.powermock.core.classloader.annotations.PrepareForTest(Gate.class)
-        public class GateTest {{ @org.junit.Test public void it() {{ org.junit.Assert.assertTrue({HOLDS}); }} }}"""
+        public class GateTest {{
+            @org.junit.Test public void it() {{ org.junit.Assert.assertTrue({HOLDS}); }} }}"""
     files = {"pom.xml": depending(pom, *libraries), "src/test/java/park/GateTest.java": test}
     assert way_of_repair(repair(save(tmp_path, files | IN_PACKAGE))) == ["Each candidate gets a new JVM"]
 

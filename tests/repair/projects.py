@@ -1,6 +1,7 @@
 """Small plain projects with JUnit 4, written from snippets."""
 
 import os
+import subprocess
 import tempfile
 from concurrent.futures import Future
 from functools import cache
@@ -64,6 +65,11 @@ def write(folder, **classes):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(_TEST_IMPORTS * is_test + dedent(code).lstrip(), encoding="utf-8")
     return folder.resolve()
+
+
+def git(folder, *arguments):
+    command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", *arguments]
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
 
 
 def replacing(file, old, new, base=None):

@@ -1,22 +1,21 @@
-"""Signs that a fix or its test is wrong, and what git knows of the code."""
-
-import subprocess
+"""Signs that a fix or its test is wrong."""
 
 import pytest
 
 from mutemapr.jvm.outcome import Outcome
 from mutemapr.repair.diagnose.failure import failure_of
+from mutemapr.repair.judge.verdict import Kind, Verdict
 from mutemapr.repair.patch import Patch
 from mutemapr.repair.rank.ranker import PatchRanker
 from mutemapr.repair.workspace.history import History
-from tests.repair.projects import MAIN, program_of, replacing, write
+from tests.repair.projects import MAIN, git, program_of, replacing, write
 
 FEE = """
     class Fee {
+        int base = 10;
         int of(int days, String name) {
             requireNonNull(name);
             if (days < 0) throw new IllegalArgumentException();
-            int base = 10;
             int rate = 3;
             return base + rate * days;
         }
@@ -51,19 +50,13 @@ def repository(tmp_path):
     """The last commit changed the base, and the working tree the rate, with Windows line ends."""
     folder = tmp_path.resolve() / "my repo" / "fees"
     (folder / "src/test/java").mkdir(parents=True)
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-C", folder.parent]
-    subprocess.run([*git, "init", "-q"], check=True)
+    git(folder.parent, "init")
     for text in (FEE.replace("10", "20").replace("3", "2"), FEE.replace("3", "2")):
         write(folder, Fee=text)
-        subprocess.run([*git, "add", "."], check=True)
-        subprocess.run([*git, "commit", "-qm", "Fees"], check=True)
-    write(folder, Fee=FEE.replace("\n", "\r\n"), New="class New {\n}")
+        git(folder, "add", ".")
+        git(folder, "commit", "-m", "Fees")
+    write(folder, Fee=FEE.replace("\n", "\r\n"))
     return folder
-
-
-def files_of(folder, unsaved=None):
-    program = program_of(folder, unsaved)
-    return program.files[folder / MAIN / "Fee.java"], program.files[folder / MAIN / "New.java"]
 
 
 @pytest.mark.parametrize(
@@ -72,15 +65,16 @@ def files_of(folder, unsaved=None):
         ("base + rate", "base - rate", ""),
         ("rate = 3", "rate = 4", ""),
         ("rate = 3", "rate = 2", "undoes-uncommitted"),
+        ("rate = 3", "rate = days > 9 ? 2 : 3", ""),
         ("base = 10", "base = 20", "undoes-last-commit"),
         ("base + rate * days", "days == 5 ? -1_250 : 0", "copies-expected-value"),
         ("base + rate * days", "1250", ""),
         ("requireNonNull(name);", "", "only-removes removes-validation"),
         ("throw new IllegalArgumentException();", "return 0;", "removes-validation"),
         ("if (days < 0) throw", "throw", "only-removes"),
-        ("int base = 10;", "return 0; int base = 10;", "only-removes"),
-        ("int base = 10;", "throw new Error(); int base = 10;", ""),
-        ("int base = 10;", "if (days == 0) return 0; int base = 10;", ""),
+        ("int rate = 3;", "return 0; int rate = 3;", "only-removes"),
+        ("int rate = 3;", "throw new Error(); int rate = 3;", ""),
+        ("int rate = 3;", "if (days == 0) return 0; int rate = 3;", ""),
         ("days < 0", "false", "constant-condition"),
         ("days < 0", "days < days", "constant-condition"),
         ("days < 0", "isOld() && !isOld()", "constant-condition"),
@@ -94,18 +88,12 @@ def files_of(folder, unsaved=None):
 def test_warnings_read_the_diff_whoever_wrote_it(repository, old, new, codes):
     failures = [failure("expected:<-1250.0> but was:<25.0>"), failure("expected:<0> but was:<1>")]
     program = program_of(repository)
-    ranker, fee = PatchRanker(program, History(repository, None), failures), files_of(repository)[0]
+    ranker, fee = (
+        PatchRanker(program, History(program), failures),
+        program.files[repository / MAIN / "Fee.java"],
+    )
     ours = replacing(fee, old, new)
     for patch in (ours, Patch.between({fee.path: fee.data}, {fee.path: fee.patched(ours)})):
         assert [each.code for each in ranker.warnings(patch)] == codes.split()
-    is_ranked_down = ranker.features(ours).cost > ours.cost
+    is_ranked_down = ranker.features(Verdict(ours, Kind.PLAUSIBLE)).cost > ours.cost
     assert is_ranked_down == codes.startswith(("only", "constant", "swallows"))
-
-
-def test_changed_lines(repository):
-    fee, new = files_of(repository)
-    assert History(repository, None).changed_lines(fee) == {6}
-    assert History(repository, "HEAD~1").changed_lines(fee) == {5, 6}
-    assert History(repository, None).changed_lines(new) == {1, 2}
-    gap = {fee.path: fee.text.replace("requireNonNull(name);", "")}
-    assert History(repository, None).changed_lines(files_of(repository, gap)[0]) == {2, 4, 6}

@@ -51,7 +51,7 @@ def repair(
     ] = None,
     at: Annotated[list[str] | None, Option(metavar="FILE:LINE", help="Only look here.")] = None,
     since: Annotated[
-        str | None, Option(metavar="REF", help="Try lines changed since then earlier.", show_default="HEAD")
+        str | None, Option(metavar="REF", help="A commit in which the tests passed.", show_default="found")
     ] = None,
     timeout: Annotated[
         float | None,

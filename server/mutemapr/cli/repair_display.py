@@ -63,6 +63,11 @@ class Display:
 
     def result(self, result: Result) -> None:
         root = result.project.root
+        if result.culprits:
+            self._say(
+                f"The tests passed at {result.last_green}. This part of the change since fails them:", "bold"
+            )
+            self._diff("".join(each.diff for each in result.culprits))
         for rank, fix in enumerate(result.fixes, 1):
             heading = f"Fix {rank} of {len(result.fixes)}" if fix.verified else "Best partial fix"
             if self._first is None or fix.changes != self._first.changes:
@@ -116,7 +121,10 @@ class Display:
         self._tests("Still failing", fix.still_failing)
         for warning in fix.warnings.values():
             self._say(f"Careful: {warning}", "yellow")
-        for line in diff_of(fix).split("\n"):
+        self._diff(diff_of(fix))
+
+    def _diff(self, diff: str) -> None:
+        for line in diff.split("\n"):
             self._say(
                 line, next((style for start, style in _DIFF_STYLES.items() if line.startswith(start)), "")
             )

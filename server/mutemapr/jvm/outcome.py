@@ -38,12 +38,29 @@ class Group(NamedTuple):
     is_optional: bool = False
 
 
+class Watch(NamedTuple):
+    """Where inputs may be varied."""
+
+    # Top-level classes.
+    tests: Sequence[str]
+    # As Cart#total, by the name of their file. What they return is kept.
+    methods: Sequence[str]
+
+
+class Variation(NamedTuple):
+    # From 0 up, the values that a test supplies. From -1 down, the parameters of the watched methods.
+    place: int = 0
+    # From 1 to 5, the ways of Inputs.java. 0 changes nothing.
+    kind: int = 0
+
+
 class Trial(NamedTuple):
     groups: Sequence[Group]
     # Which of the candidates that were compiled together runs. 0 is none of them.
     candidate: int = 0
     # It ends at this many failures, and at a runaway. 0 runs everything.
     failure_limit: int = 0
+    variation: Variation | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -77,6 +94,8 @@ class Outcome:
     refused_network: bool
     # How often it ran without being skipped. TestNG runs a test once for each row of its data.
     runs: int
+    # A digest of what the watched methods returned.
+    results: int
 
     @property
     def passed(self) -> bool:
@@ -104,6 +123,7 @@ class Outcome:
             message.get("refusedWrite"),
             message.get("refusedNetwork", False),
             int(not message.get("skipped")),
+            message.get("results", 0),
         )
 
     def written(self) -> Message:

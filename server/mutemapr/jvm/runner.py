@@ -16,7 +16,7 @@ from mutemapr.jvm.command import runner_command
 from mutemapr.jvm.external import ExternalAccess
 from mutemapr.jvm.footprint import FILE, TEMPORARY_FILE, Footprint
 from mutemapr.jvm.jdk import Jdk, find_jdk
-from mutemapr.jvm.outcome import WHOLE_CLASS, Group, Outcome, Survey, Trial, probes_of
+from mutemapr.jvm.outcome import WHOLE_CLASS, Group, Outcome, Survey, Trial, Watch, probes_of
 from mutemapr.jvm.process import Jvm, JvmLostError, Message, StoppedError
 from mutemapr.jvm.scratch_copy import ScratchCopy, remove
 from mutemapr.project.description import Module
@@ -87,12 +87,14 @@ class Runner:
                 self._follow(self._send([trial], overlays, **more), remaining, survey, watch)
         return survey
 
-    def trials(self, trials: Sequence[Trial], overlays: Sequence[Path]) -> Iterator[list[Outcome] | None]:
+    def trials(
+        self, trials: Sequence[Trial], overlays: Sequence[Path], watch: Watch | None = None
+    ) -> Iterator[list[Outcome] | None]:
         """The outcomes of each trial; None for one that ended the JVM."""
         done = 0
         with self._conditions.external.turn(self._has_network):
             while done < len(trials):
-                jvm = self._send(trials[done:], overlays)
+                jvm = self._send(trials[done:], overlays, watch=watch and watch._asdict())
                 for trial in trials[done:]:
                     done += 1
                     millis = sum(group.millis * len(group.ids or range(100)) for group in trial.groups)
@@ -213,7 +215,8 @@ class Runner:
             raise StoppedError
         listed = [
             {"candidate": number, "failureLimit": limit, "groups": list(map(_message, groups))}
-            for groups, number, limit in trials
+            | ({"variation": variation._asdict()} if variation else {})
+            for groups, number, limit, variation in trials
         ]
         folders = None if overlays is None else [*overlays, *self._folders]
         jvm = self._start()

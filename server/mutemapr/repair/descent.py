@@ -25,7 +25,6 @@ from mutemapr.repair.generate.templates import Templates
 from mutemapr.repair.judge.verdict import Kind, Verdict
 from mutemapr.repair.loop import Loop
 from mutemapr.repair.patch import Patch
-from mutemapr.repair.rank.ranker import PatchRanker
 from mutemapr.repair.report.conclusion import conclude
 from mutemapr.repair.report.findings import Findings
 from mutemapr.repair.report.fixes import repair_of
@@ -149,7 +148,7 @@ class Descent:
             return
         self._baseline.targets = {each.test: each for each in targets}
         note = f"{tool} itself tests each candidate, which is slow: MuTemAPR's own run of the tests differs."
-        self._locate_again(Way(note=note))
+        self._locate_again(Way(note=note, is_by_build=True))
         shortlist = self._new_shortlist()
         self.stats.stopped = self._first_fix_in_build(judge, shortlist, ruled)
         self._rest()
@@ -186,9 +185,8 @@ class Descent:
 
     def _new_shortlist(self) -> Shortlist:
         findings = self.findings
-        ranker = PatchRanker(self._program, findings.history, findings.failures())
         confirmer = Confirmer(findings.suite, findings.judge, self._request.verify == "full")
-        return Shortlist(self._program, ranker, confirmer, self.pool, self.trace)
+        return Shortlist(self._program, findings.ranker(), confirmer, self.pool, self.trace)
 
     def _rest(self) -> None:
         self.decoders.rest()  # a worker may be waiting for one

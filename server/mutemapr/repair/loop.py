@@ -82,6 +82,6 @@ class Loop:
 
 
 def _extra_seconds(fix: Nominee, searched: float) -> float:
-    is_doubtful = len(fix.patch.edits) > 1 or bool(fix.features.doubts)
+    is_doubtful = len(fix.patch.edits) > 1 or fix.features.is_doubtful
     extra = min(max(searched, _LEAST_EXTRA_SECONDS), _MOST_EXTRA_SECONDS)
     return extra * (_EXTRA_FOR_A_DOUBTFUL_FIX if is_doubtful else 1)

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from mutemapr.java.syntax.lines import Lines
 from mutemapr.java.syntax.source import Splice, clashes, difference, digest, is_import, rebased
 
-Origin = Literal["template", "given"]
+Origin = Literal["template", "history", "given"]
 
 
 class PlacedEdit(NamedTuple):
@@ -97,6 +97,11 @@ class Patch:
             if any(clashes(each, own) for each in change.splices if not is_import(each)):
                 return None
         return Patch(self.changes + added, self.origin)
+
+    def union(self, other: "Patch") -> "Patch | None":
+        """It is a template's only if both are."""
+        both = self.joined(other.changes)
+        return both and Patch(both.changes, other.origin if self.origin == "template" else self.origin)
 
     def then(self, later: Change, original: bytes, lines: Lines) -> "Patch":
         """With a change of the file as this patch leaves it."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+DEFAULT_SECONDS = 120
+
 
 @dataclass(frozen=True)
 class Request:
@@ -21,10 +23,14 @@ class Request:
     seed: int = 0
     # Texts that stand in for the saved files.
     unsaved: Mapping[Path, str] = field(default_factory=dict)
-    # Lines that have changed since this commit are tried earlier. None stands for HEAD.
+    # The commit to try first, as the one in which the tests passed.
     since: str | None = None
     allows_external: bool = False
     # Nobody asked for this run. It trusts the cached passes, and allows no socket and no process.
     is_after_save: bool = False
     # The file that gets every step.
     trace: Path | None = None
+
+    @property
+    def seconds(self) -> float:
+        return DEFAULT_SECONDS if self.timeout is None else self.timeout

@@ -23,12 +23,12 @@ from mutemapr.repair.diagnose.locator import checked_places
 from mutemapr.repair.execution.memory import plan
 from mutemapr.repair.execution.pool import WorkerPool
 from mutemapr.repair.judge.judge import Judge
+from mutemapr.repair.regression.change import undoing
 from mutemapr.repair.report.apply import recover
 from mutemapr.repair.report.findings import Findings
 from mutemapr.repair.report.formats import result_json
 from mutemapr.repair.report.result import Repair, Result, Stats
 from mutemapr.repair.request import Request
-from mutemapr.repair.search.clock import DEFAULT_SECONDS
 from mutemapr.repair.trace import Trace
 from mutemapr.repair.weights import WEIGHTS
 from mutemapr.repair.workspace.build import Build
@@ -98,6 +98,13 @@ class RepairSession:
                 findings = self.prepare(request, progress, cancel)
                 project = findings.suite.baseline.build.program.project
                 trace.write("baseline", root=project.root, failures=list(map(asdict, findings.failures())))
+                if regression := findings.regression:
+                    trace.write(
+                        "culprits",
+                        version=regression.change.version.name,
+                        patch=undoing(regression.culprits),
+                        after_first_run=round(time.monotonic() - findings.first_run_ended, 2),
+                    )
                 pools, java_home = (self.pool, self.decoders), self._options.java_home
                 result = Descent(
                     findings, *pools, java_home, trace, stats, progress, cancel, on_first_fix
@@ -109,6 +116,8 @@ class RepairSession:
             stats.seconds = time.monotonic() - began
             if stats.first_fix_seconds is None and any(fix.verified for fix in result.fixes):
                 stats.first_fix_seconds = stats.seconds
+            if result.status == "already-passing":
+                findings.history.note_green_run()
             trace.write("result", **result_json(result))
         trim(project.settings.cache_mb)
         return result
@@ -119,12 +128,12 @@ class RepairSession:
         inputs = Inputs(project, {path.resolve() for path in request.unsaved})
         if request.timeout is None:
             request = replace(request, timeout=project.settings.timeout)
-        history = History(project.root, request.since)
         self._warm_up(project, jdk)
         self.pool.obey(cancel)
         self.pool.external.admits_first_runs = not request.is_after_save
         self.pool.external.admits_candidates = request.allows_external and not request.is_after_save
         program = Program(project, request.unsaved, self._build.program if self._build else None)
+        history = History(program, request.since)
         checked_places(request.at, program)  # before the tests take their time
         self.decoders.open(program, jdk)
         suite = self._first_run(program, request, progress)
@@ -167,7 +176,7 @@ class RepairSession:
             self._build.discard(build)
         self._build = build
         self.pool.refresh()
-        timeout = DEFAULT_SECONDS if request.timeout is None else min(request.timeout, 1e6)
+        timeout = min(request.seconds, 1e6)
         suite = Suite(build, self.pool, int(1000 * max(_LEAST_SECONDS_FOR_A_TEST, timeout / 4)), progress)
         suite.first_run(request)
         return suite

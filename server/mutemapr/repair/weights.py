@@ -16,13 +16,26 @@ class Weights:
     ran_long_before: float = 0.1  # what ran only early in a test has mostly passed its assertions
     constant_in_use: float = 0.5  # of the statement that uses it, which may as well be wrong itself
     jump_under_test: float = 0.3  # of the test before it, since it may never have run
-    recently_changed: float = 8.0  # the tests were green before
+    # These two also get the belief of the best statement that is neither, and so come first.
+    recently_changed: float = 8.0
+    in_culprit: float = 8.0
 
     # Costs are minus the logs of probabilities. A patch's is that of its statements and of its edits.
     at_all_copies: float = -0.5  # where the tests cannot tell, every copy of a wrong expression is wrong
     at_twin: float = 0.5  # the probability that a statement which looks just the same has the same fault
     other_failure_fixed: float = -30.0  # one more green test outweighs any probability
     most_other_failures: int = 10  # more show only that the same fault had many tests
+    # An edit that brings back old code: at the least, for each of its tokens, and if it is a mere guess.
+    restoration: float = 1.5
+    token_restored: float = 0.05
+    doubt_of_restoration: float = 3.0
+    # Any patch, where a change has turned the tests red.
+    token_taken_back: float = 0.3
+    most_tokens_taken_back: int = 30  # so that undoing it all still beats a patch that behaves wrongly
+    # For the logarithm of the number of inputs on which it departs from the old version.
+    departure_added: float = 4.0
+    departure_kept: float = 1.5  # the user may have meant these
+    not_compared: float = 3.0
     # By a warning's code. People do fix bugs by deleting a statement, far more often than in the other ways.
     # The other warnings put the test in doubt and not the fix, so they cost nothing.
     warnings: dict[str, float] = field(

@@ -28,8 +28,8 @@ def render(place: Place, template: str, actions: Sequence[Action]) -> Edit | Non
     if splice is None:
         return None
     imports = sorted({name for action in actions for name in action.imports})
-    named = {"subject": _quoted(site.subject), "name": _quoted(actions[-1].name), "do": _order(fills)}
-    title = site.title.format(*map(_quoted, fills or [code]), **named)
+    named = {"subject": quoted(site.subject), "name": quoted(actions[-1].name), "do": _order(fills)}
+    title = site.title.format(*map(quoted, fills or [code]), **named)
     title += _whereabouts(place, site)
     line = place.snapshot.line_of(site.node.start_byte if site.node else site.start)
     return Edit(template, title, line, (*(_import(place, name) for name in imports), splice), tuple(actions))
@@ -72,10 +72,10 @@ def _whereabouts(place: Place, site: Site) -> str:
     if node is None or node.child_count or sum(each.text == node.text for each in place.expressions) < 2:
         return ""
     user = user_of(node)
-    return f" in {_quoted(text(user.parent if user.type == 'argument_list' and user.parent else user))}"
+    return f" in {quoted(text(user.parent if user.type == 'argument_list' and user.parent else user))}"
 
 
-def _quoted(code: str) -> str:
+def quoted(code: str) -> str:
     code = one_line(_BODY.split(code)[0]).removesuffix(";")
     return f"`{code if len(code) <= _QUOTE_LIMIT else code[: _QUOTE_LIMIT - 1].rstrip() + '…'}`"
 
@@ -85,8 +85,8 @@ def _order(fills: Sequence[str]) -> str:
     statement = fills[-1] if fills else ""
     keyword, _, value = statement.removesuffix(";").partition(" ")
     if keyword in ("return", "throw", "break"):
-        return keyword.capitalize() + (f" {_quoted(value)}" if value else "")
-    return "Skip to the next round" if keyword == "continue" else f"Run {_quoted(statement)}"
+        return keyword.capitalize() + (f" {quoted(value)}" if value else "")
+    return "Skip to the next round" if keyword == "continue" else f"Run {quoted(statement)}"
 
 
 def _import(place: Place, name: str) -> Splice:

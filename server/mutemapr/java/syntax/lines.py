@@ -27,6 +27,10 @@ class Lines:
         return self.starts[line - 1], self.starts[line] if line < len(self) else self._size
 
 
+def line_end_of(data: bytes) -> str:
+    return "\r\n" if b"\r\n" in data else "\r" if b"\r" in data else "\n"
+
+
 def with_line_feeds(data: bytes) -> bytes:
     """For what knows no line that ends at CR alone. Offsets stay as they are."""
     return _LONE_RETURN.sub(b"\n", data) if b"\r" in data else data

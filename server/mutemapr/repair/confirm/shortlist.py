@@ -90,7 +90,7 @@ class Shortlist:
     def hear(self, verdict: Verdict) -> None:
         patch = verdict.patch
         if verdict.kind == Kind.PLAUSIBLE and (identity := self._identity(patch)) not in self._plausible:
-            features = self.ranker.features(patch, verdict.others_fixed)
+            features = self.ranker.features(verdict)
             self._plausible[identity] = Nominee(patch, features)
             self._trace.write("ranking", patch=patch, features=features._asdict(), cost=features.cost)
         elif verdict.kind == Kind.PASSES_SOME:
@@ -108,7 +108,8 @@ class Shortlist:
         if not self.verified:
             # These are never verified, so they are worth no further test classes.
             partial_fixes = [
-                (green, Nominee(each, self.ranker.features(each))) for green, each in self._partial
+                (green, Nominee(each, self.ranker.features(Verdict(each, Kind.PASSES_SOME))))
+                for green, each in self._partial
             ]
             partial_fixes.sort(key=lambda each: (-each[0], each[1].features.cost))
             self._tried_partial = [each for _, each in partial_fixes[:_PARTIAL_FIXES_TRIED]]

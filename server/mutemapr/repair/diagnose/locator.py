@@ -1,10 +1,11 @@
-"""Ranks statements by Ochiai's formula. The failing tests, git and the model weigh in."""
+"""Ranks statements by Ochiai's formula. The failing tests, the user's changes and the model weigh in."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +33,6 @@ from mutemapr.repair.diagnose.evidence import Evidence, View, recency
 from mutemapr.repair.diagnose.suspect import Suspect
 from mutemapr.repair.patch import Patch
 from mutemapr.repair.weights import WEIGHTS
-from mutemapr.repair.workspace.history import History
 from mutemapr.repair.workspace.program import Program, SourceFile
 
 _MOST_LINES = 600
@@ -40,6 +40,13 @@ _MEMBERS_SHOWN_TO_MODEL = 40
 # How many times longer a patch takes there.
 _COMPILED_ALONE = 10
 _STARTS_A_CONTEXT = 100
+
+
+class Tier(NamedTuple):
+    """Lines that are suspected before all others."""
+
+    lines_in: Callable[[SourceFile], Set[int]]
+    factor: float
 
 
 @dataclass
@@ -51,6 +58,8 @@ class _Located:
     belief: float
     hints: Hints
     slowness: float = 1.0
+    # From 1, if it is in any.
+    tier: int = 0
 
 
 class Locator:
@@ -59,9 +68,11 @@ class Locator:
         baseline: Baseline,
         decoders: DecoderPool,
         only_at: Sequence[tuple[SourceFile, int]],
-        history: History,
+        tiers: Sequence[Tier],
     ) -> None:
-        self._baseline, self._decoders, self._only_at, self._history = baseline, decoders, only_at, history
+        """Each tier comes before those before it."""
+        self._baseline, self._decoders, self._only_at = baseline, decoders, only_at
+        self._tiers = [Tier(cache(lines_in), factor) for lines_in, factor in tiers]
         self._program = baseline.build.program
         self._original = cache(lambda file: View(file, Snapshot(file.parsed), False))
         self._statements_on = cache(lambda file, line: self._original(file).snapshot.statements_on(line))
@@ -78,7 +89,7 @@ class Locator:
         probes = [file.probes().start - 1 + line for file, line in self._only_at]
         scores[probes] = np.maximum(scores[probes], 0.01)  # the user knows best, even of a line never run
         beliefs = scores**2 * recency(failing.tests, self._baseline.company, count)
-        probes = probes or np.argsort(-beliefs, kind="stable")[:_MOST_LINES].tolist()
+        probes = probes or self._likeliest(beliefs)
         evidence, found = Evidence(failing.tests, base, self._program), []
         for probe, view, node, line in self._statements_at((each for each in probes if scores[each]), base):
             belief = beliefs.item(probe) * evidence.factor(view, node)
@@ -86,8 +97,12 @@ class Locator:
         if not self._only_at:
             found += [*_constants_used_by(found, base), *_lone_jumps_under(found, base)]
         for each in found:
-            self._add_history_and_slowness(each)
+            self._add_tier_and_slowness(each)
         self._add_model(found, base)
+        for number, tier in enumerate(self._tiers, 1):
+            floor = max((each.belief for each in found if each.tier < number), default=0)
+            for each in (each for each in found if each.tier >= number):
+                each.belief = each.belief * tier.factor + floor
         total = sum(each.belief for each in found)
         return [
             Suspect(
@@ -95,6 +110,17 @@ class Locator:
             )
             for each in sorted(found, key=lambda each: -each.belief)
         ]
+
+    def _likeliest(self, beliefs: NDArray[np.float64]) -> list[int]:
+        """The probes of the best lines of all, and of the best ones in a tier."""
+        ranked = np.argsort(-beliefs, kind="stable")[: np.count_nonzero(beliefs)]
+        files = self._program.files_with(ranked.astype(np.int32))
+        own = [f.probes().start - 1 + line for f in files for t in self._tiers for line in t.lines_in(f)]
+        return list(
+            dict.fromkeys(
+                [*ranked[:_MOST_LINES].tolist(), *ranked[np.isin(ranked, own)][:_MOST_LINES].tolist()]
+            )
+        )
 
     def _statements_at(self, probes: Iterable[int], base: Patch) -> Iterator[tuple[int, View, Node, int]]:
         """Each once, with the first of its probes and with its line."""
@@ -112,18 +138,17 @@ class Locator:
                     seen.add((file, node))
                     yield probe, view, node, line if view.is_patched else file.line_of(node.start_byte)
 
-    def _add_history_and_slowness(self, located: _Located) -> None:
+    def _add_tier_and_slowness(self, located: _Located) -> None:
         file, node = located.view.file, located.node
-        is_early = node.type in FIELDS
+        is_early, lines = node.type in FIELDS, range(located.line, located.line + 1)
         if not located.view.is_patched:
             inner = next((each for each in statements(node) if each != node), None)
             head = file.data[node.start_byte : inner.start_byte if inner else node.end_byte]
             probes = file.probes(node.start_byte, node.start_byte + len(head.rstrip()))
-            if not self._history.changed_lines(file).isdisjoint(
-                range(located.line, located.line + len(probes))
-            ):
-                located.belief *= WEIGHTS.recently_changed
+            lines = range(located.line, located.line + len(probes))
             is_early |= not self._baseline.covered_by_initialisers.isdisjoint(probes)
+        tiers = (n for n, each in enumerate(self._tiers, 1) if not each.lines_in(file).isdisjoint(lines))
+        located.tier = max(tiers, default=0)
         if is_early and self._baseline.has_contexts:
             located.slowness = _STARTS_A_CONTEXT
         elif node.type in FIELDS or is_delegation(node):

@@ -13,3 +13,5 @@ class Way:
     note: str | None = None
     # If in no way a patch has been seen to reach the tests.
     is_in_doubt: bool = False
+    # Then none runs in our own JVMs.
+    is_by_build: bool = False

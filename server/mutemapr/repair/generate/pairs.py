@@ -29,7 +29,7 @@ class Pairs:
         taken: list[Candidate] = []
         while self._queue and len(taken) < count:
             *_, one, other = heapq.heappop(self._queue)
-            if pair := one.joined(other.changes):
+            if pair := one.union(other):
                 taken.append(Candidate(pair, self._round, self.name))
         self.spent += len(taken)
         return taken

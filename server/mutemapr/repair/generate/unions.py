@@ -39,7 +39,7 @@ class Unions:
         partial[green].append(candidate.patch)
         for other_green, others in partial.items():
             if not (green <= other_green or other_green <= green):
-                for both in filter(None, (other.joined(candidate.patch.changes) for other in others)):
+                for both in filter(None, (other.union(candidate.patch) for other in others)):
                     turn = len(both.changes), max(change.cost for change in both.changes), next(self._ties)
                     heapq.heappush(self._queue, (*turn, Candidate(both, candidate.round, self.name)))
         if len(self._queue) > _MOST_QUEUED:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from mutemapr.jvm.outcome import Outcome, Survey, Trial
+from mutemapr.jvm.outcome import Outcome, Survey, Trial, Variation, Watch
 from mutemapr.jvm.runner import JVM_ENDED
 from mutemapr.repair.baseline.outcomes import Baseline, groups_of, merged
 from mutemapr.repair.execution.overlays import Overlay, overlay_of, overlays_of
@@ -75,6 +75,18 @@ class Trials:
                         self.external.add(each.name)
                     if each.refused_write and each.test in self._baseline.targets:
                         self.refused_writes.setdefault(each.name, each.refused_write)
+        return found
+
+    def varied(
+        self, worker: Worker, overlay: Path, tests: Sequence[Outcome], watch: Watch, variation: Variation
+    ) -> Outcomes:
+        """Only in a warm JVM."""
+        found: Outcomes = {}
+        for module in dict.fromkeys(each.test.module for each in tests):
+            own = (each for each in tests if each.test.module == module)
+            trial = Trial(groups_of(own, partial(self.limits, is_promising=False)), variation=variation)
+            for outcomes in worker.warm_runner(self._build, module).trials([trial], [overlay], watch):
+                found |= merged(outcomes or ())
         return found
 
     def survey(self, worker: Worker, overlay: Path, tests: Sequence[Outcome], is_promising: bool) -> Survey:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import NamedTuple
 
 from mutemapr.jvm.outcome import Outcome, Test
 from mutemapr.repair.baseline.outcomes import passes
@@ -26,6 +27,14 @@ class Kind(IntEnum):
         return self.name.lower().replace("_", "-")
 
 
+class Departures(NamedTuple):
+    """The inputs on which a patch behaves otherwise than the version in which the tests passed."""
+
+    # The user's code behaves there as that version does.
+    added: int = 0
+    kept: int = 0
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     patch: Patch
@@ -39,6 +48,8 @@ class Verdict:
     green: frozenset[Test] = frozenset()
     # How many of the failures that need not be fixed it fixes too.
     others_fixed: int = 0
+    # None if there is such a version, but it was not compared.
+    departures: Departures | None = Departures()  # noqa: RUF009 - a tuple
 
 
 def progress(before: Mapping[Test, Outcome], after: Outcomes) -> Kind:

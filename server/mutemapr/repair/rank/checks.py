@@ -10,9 +10,8 @@ from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import children, is_statement, name_of, part, text, unwrapped, walk
 from mutemapr.java.syntax.source import without_blanks
-from mutemapr.repair.patch import Patch
 from mutemapr.repair.rank.diff import Diff
-from mutemapr.repair.workspace.history import LAST_COMMIT, UNCOMMITTED
+from mutemapr.repair.workspace.history import BEFORE_HEAD, HEAD
 
 _JUMPS = {"return_statement", "break_statement", "continue_statement"}
 _COMPARISONS = {"==", "!=", "<", "<=", ">", ">="}
@@ -59,16 +58,18 @@ def _copies_expected_value(diff: Diff) -> bool:
     return _adds(lambda node: node.type.endswith("_literal") and _value_of(node) in expected, diff)
 
 
-def _undoes(revision: str, diff: Diff) -> bool:
-    return any(
-        diff.history.is_undone_by(file, file.patched(alone), revision)
-        for alone in (Patch((change,)) for change in diff.patch.changes)
-        for file in diff.program.files_in(alone)
-    )
+def _undoes_uncommitted(diff: Diff) -> bool:
+    recent = diff.last_green if diff.last_green and diff.last_green.is_recent else None
+    return any(map(diff.restores_a_member_of, (recent, diff.history.version(HEAD))))
 
 
 def _undoes_last_commit(diff: Diff) -> bool:
-    return not _undoes(UNCOMMITTED, diff) and _undoes(LAST_COMMIT, diff)
+    return not _undoes_uncommitted(diff) and diff.restores_a_member_of(diff.history.version(BEFORE_HEAD))
+
+
+def _undoes_older_commit(diff: Diff) -> bool:
+    is_told = _undoes_uncommitted(diff) or _undoes_last_commit(diff)
+    return not is_told and diff.restores_a_member_of(diff.last_green)
 
 
 def _is_validation(node: Node) -> bool:
@@ -131,11 +132,16 @@ CHECKS = (
     Check(
         "undoes-uncommitted",
         "It undoes a change that you have not committed. If that was meant, update the test.",
-        partial(_undoes, UNCOMMITTED),
+        _undoes_uncommitted,
     ),
     Check(
         "undoes-last-commit",
         "It undoes a change of the last commit. If that was meant, update the test.",
         _undoes_last_commit,
+    ),
+    Check(
+        "undoes-older-commit",
+        "It undoes a change of an earlier commit. If that was meant, update the test.",
+        _undoes_older_commit,
     ),
 )

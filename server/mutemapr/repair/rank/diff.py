@@ -1,16 +1,17 @@
 """A patch as a check reads it: the code before and after."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax.nodes import parse, walk
+from mutemapr.java.syntax.nodes import is_member, parse, walk
 from mutemapr.java.syntax.source import Splice, is_import, spliced
+from mutemapr.java.syntax.tokens import Tokens, tokens_of
 from mutemapr.repair.diagnose.failure import Failure
 from mutemapr.repair.patch import Patch
-from mutemapr.repair.workspace.history import History
+from mutemapr.repair.workspace.history import History, Version
 from mutemapr.repair.workspace.program import Program
 
 
@@ -19,6 +20,7 @@ class Diff:
     patch: Patch
     program: Program
     history: History
+    last_green: Version | None
     failures: Sequence[Failure]
 
     @cached_property
@@ -29,6 +31,12 @@ class Diff:
     @cached_property
     def after(self) -> list[Node]:
         return [node for _, code in self._changed() for node in walk(parse(code).root_node)]
+
+    def restores_a_member_of(self, version: Version | None) -> bool:
+        """Whether a method or a field becomes just what it was."""
+        olds = [version.files.get(path) for path in self.patch.splices] if version else []
+        then = (member for data in olds if data for member in _members_of(data))
+        return any(olds) and not (_members(self.after) - _members(self.before)).isdisjoint(then)
 
     def _changed(self) -> Iterator[tuple[bytes, bytes]]:
         for file, splices in self.program.files_in(self.patch).items():
@@ -44,3 +52,12 @@ class Diff:
                     b"class A {%s}" % file.data[start:end],
                     b"class A {%s}" % spliced(file.data[start:end], own),
                 )
+
+
+def _members(nodes: Iterable[Node]) -> set[Tokens]:
+    return {tokens_of(each) for each in nodes if each.parent and is_member(each, each.parent)}
+
+
+@lru_cache(16)
+def _members_of(data: bytes) -> set[Tokens]:
+    return _members(walk(parse(data).root_node))

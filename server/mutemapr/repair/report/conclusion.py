@@ -11,6 +11,7 @@ from mutemapr.repair.confirm.last_word import LastWord
 from mutemapr.repair.confirm.shortlist import Shortlist
 from mutemapr.repair.diagnose.failure import Failure, reported_failure
 from mutemapr.repair.diagnose.suspect import Suspect
+from mutemapr.repair.report.culprits import culprits_of, doubt_of_tests
 from mutemapr.repair.report.findings import Findings
 from mutemapr.repair.report.fixes import repair_of
 from mutemapr.repair.report.formats import listed
@@ -70,6 +71,9 @@ def conclude(
     external = {
         each.name for each in baseline.outcomes.values() if each.is_external
     } | findings.judge.trials.external
+    regression = findings.regression if failures else None
+    best_fix = best[0].patch if fixes and fixes[0].verified else None
+    notes += filter(None, [doubt_of_tests(regression, failures)] if regression else ())
     findings.inputs.add_read(file for each in baseline.footprints.values() for file in each.files_read)
     return Result(
         program.project,
@@ -79,6 +83,8 @@ def conclude(
         external_tests=tuple(sorted(external)),
         flaky_tests=names_of(baseline.flaky.values()),
         suspicious=_suspicious_lines(findings.suspects) if failures else (),
+        last_green=regression.change.version.name if regression else None,
+        culprits=tuple(culprits_of(regression, best_fix)) if regression else (),
         fixes=tuple(fixes),
         notes=(*notes, *_notes(findings, status, fixes, bool(external))),
         not_run=tuple(dict.fromkeys(left)),

@@ -10,9 +10,10 @@ from mutemapr.repair.baseline.coverage import Coverage
 from mutemapr.repair.baseline.outcomes import needs_to_write
 from mutemapr.repair.baseline.suite import Suite
 from mutemapr.repair.baseline.targets import targeted
+from mutemapr.repair.challenge.oracle import Oracle
 from mutemapr.repair.decoding.pool import DecoderPool
 from mutemapr.repair.diagnose.failure import Failure, failure_of
-from mutemapr.repair.diagnose.locator import Locator, checked_places
+from mutemapr.repair.diagnose.locator import Locator, Tier, checked_places
 from mutemapr.repair.diagnose.suspect import Suspect
 from mutemapr.repair.diagnose.unobserved import assume_coverage
 from mutemapr.repair.execution.pool import WorkerPool
@@ -22,10 +23,13 @@ from mutemapr.repair.judge.canary import fastest_way
 from mutemapr.repair.judge.judge import Judge
 from mutemapr.repair.patch import Patch
 from mutemapr.repair.rank.ranker import PatchRanker
+from mutemapr.repair.regression.finder import find_regression
+from mutemapr.repair.regression.regression import Regression
 from mutemapr.repair.request import Request
 from mutemapr.repair.search.scheduler import Scheduler
 from mutemapr.repair.search.wiring import Wiring
 from mutemapr.repair.trace import Trace
+from mutemapr.repair.weights import WEIGHTS
 from mutemapr.repair.workspace.history import History
 from mutemapr.repair.workspace.inputs import Inputs
 
@@ -42,26 +46,49 @@ class Findings:
     # None if no failure is left that a patch may be tested on.
     locator: Locator | None = None
     suspects: Sequence[Suspect] = ()
+    regression: Regression | None = None
 
     def located(self, pool: WorkerPool, decoders: DecoderPool, way: Way | None = None) -> "Findings":
         """With the suspects of the baseline's targets. Unless it is given, a canary finds the way."""
         baseline = self.suite.baseline
         program = baseline.build.program
         way = way or pool.submit(partial(assume_coverage, self.suite)).result()
-        locator = Locator(baseline, decoders, checked_places(self.request.at, program), self.history)
-        suspects = locator.suspects(Patch(), Coverage(list(baseline.targets.values())), Coverage([]))
-        places = ((program.files[each.statement.path], each.statement.start) for each in suspects)
+        findings = replace(self, regression=None)._with_suspects(decoders)
+        places = ((program.files[each.statement.path], each.statement.start) for each in findings.suspects)
         likeliest = islice(((file, at) for file, at in places if file.body_at(at)), 1)
         way = way or pool.submit(partial(fastest_way, baseline, likeliest)).result()
-        return replace(self, judge=Judge(baseline, way), locator=locator, suspects=suspects)
+        findings = replace(findings, judge=Judge(baseline, way))
+        if way.is_in_doubt or way.is_by_build:
+            return findings
+        finding = partial(
+            find_regression, baseline, self.history, findings.judge.trials, self.request.seconds
+        )
+        regression = pool.submit(finding).result()
+        return replace(findings, regression=regression)._with_suspects(decoders) if regression else findings
+
+    def ranker(self) -> PatchRanker:
+        return PatchRanker(self.suite.baseline.build.program, self.history, self.failures(), self.regression)
 
     def scheduler(
         self, pool: WorkerPool, decoders: DecoderPool, ranker: PatchRanker, trace: Trace
     ) -> Scheduler:
         assert self.locator
-        wiring = Wiring(self.judge, self.locator, pool, decoders, self.request, trace)
-        first = Round(self.suite.baseline.build.program, Patch(), self.judge.failures)
+        baseline, regression = self.suite.baseline, self.regression
+        oracle = (
+            Oracle(baseline, self.judge.trials, regression) if regression and self.judge.way.is_warm else None
+        )
+        wiring = Wiring(self.judge, self.locator, pool, decoders, self.request, trace, regression, oracle)
+        first = Round(baseline.build.program, Patch(), self.judge.failures)
         return wiring.scheduler(first, self.suspects, ranker.is_doubtful)
+
+    def _with_suspects(self, decoders: DecoderPool) -> "Findings":
+        baseline, regression = self.suite.baseline, self.regression
+        version = regression.change.version if regression else self.history.base
+        tiers = [Tier(version.changed_lines, WEIGHTS.recently_changed)] if version else []
+        tiers += [Tier(regression.lines_in, WEIGHTS.in_culprit)] if regression else []
+        locator = Locator(baseline, decoders, checked_places(self.request.at, baseline.build.program), tiers)
+        suspects = locator.suspects(Patch(), Coverage(list(baseline.targets.values())), Coverage([]))
+        return replace(self, locator=locator, suspects=suspects)
 
     def asked_for(self) -> list[Outcome]:
         return targeted(self.request.tests, list(self.suite.baseline.outcomes.values()))

@@ -18,6 +18,7 @@ def repair_of(nominee: Nominee, shortlist: Shortlist) -> Repair:
     warnings = shortlist.ranker.warnings(patch)
     return Repair(
         title=patch.title,
+        origin=patch.origin,
         score=_score(nominee, shortlist),
         verified=nominee.is_verified,
         confirmed_by="build" if ruling and ruling.is_complete else "jvm",

@@ -30,6 +30,11 @@ def result_json(result: Result) -> dict[str, Any]:
             }
             for each in result.suspicious
         ],
+        "last_green": result.last_green,
+        "culprits": [
+            {"file": relative(each.path, root), "line": each.line, "diff": each.diff}
+            for each in result.culprits
+        ],
         "fixes": [_fix_json(fix, root) for fix in result.fixes],
         "notes": list(result.notes),
         "not_run": [each._asdict() for each in result.not_run],
@@ -77,6 +82,7 @@ def _fix_json(fix: Repair, root: Path) -> dict[str, Any]:
     edits = ((relative(edit.path, root), edit.line, edit.template) for edit in fix.edits)
     return fix_json(fix.title, fix.score, edits, "".join(map(_diff, fix.changes))) | {
         "verified": fix.verified,
+        "origin": fix.origin,
         "confirmed_by": fix.confirmed_by,
         "tests_run": fix.tests_run,
         "tests_passed": fix.tests_passed,

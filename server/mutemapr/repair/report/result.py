@@ -7,7 +7,7 @@ from typing import Literal
 from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.project.description import NotRun, Project
 from mutemapr.repair.diagnose.failure import Failure
-from mutemapr.repair.patch import PlacedEdit
+from mutemapr.repair.patch import Origin, PlacedEdit
 from mutemapr.repair.workspace.encoding import saved
 from mutemapr.repair.workspace.inputs import Inputs
 
@@ -23,6 +23,16 @@ class SuspiciousLine:
     ochiai: float
     # Its share of the suspicion.
     belief: float
+
+
+@dataclass(frozen=True)
+class Culprit:
+    """A part of the user's change that turns the tests red."""
+
+    path: Path
+    line: int
+    # From the code without it to the code as it is.
+    diff: str
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,7 @@ class Repair:
     changes: tuple[FileChange, ...]
     tests_passed: int
     confirmed_by: Literal["jvm", "build"]
+    origin: Origin = "template"
 
     @property
     def proof(self) -> str:
@@ -94,6 +105,9 @@ class Result:
     # Set aside, because they both passed and failed on the same code.
     flaky_tests: tuple[str, ...] = ()
     suspicious: tuple[SuspiciousLine, ...] = ()
+    # The version in which failing tests last passed, as "HEAD".
+    last_green: str | None = None
+    culprits: tuple[Culprit, ...] = ()
     fixes: tuple[Repair, ...] = ()
     notes: tuple[str, ...] = ()
     not_run: tuple[NotRun, ...] = ()

@@ -5,7 +5,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-DEFAULT_SECONDS = 120
+from mutemapr.repair.request import DEFAULT_SECONDS
+
 # For the confirmations that are under way when the time is up.
 _GRACE_SECONDS = 3
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
+from mutemapr.repair.challenge.oracle import Oracle
 from mutemapr.repair.decoding.pool import DecoderPool
 from mutemapr.repair.diagnose.locator import Locator
 from mutemapr.repair.diagnose.suspect import Suspect
 from mutemapr.repair.execution.pool import Worker, WorkerPool
 from mutemapr.repair.generate.chains import Chains
+from mutemapr.repair.generate.history import OldCode
 from mutemapr.repair.generate.pairs import Pairs
 from mutemapr.repair.generate.partial_fixes import PartialFixes
 from mutemapr.repair.generate.repeats import Repeats
@@ -17,11 +19,14 @@ from mutemapr.repair.generate.source import Candidate, Round, Source
 from mutemapr.repair.generate.templates import Templates
 from mutemapr.repair.generate.unions import Unions
 from mutemapr.repair.judge.judge import Judge
-from mutemapr.repair.judge.verdict import Verdict
+from mutemapr.repair.judge.verdict import Kind, Verdict
 from mutemapr.repair.patch import Patch
+from mutemapr.repair.regression.regression import Regression
 from mutemapr.repair.request import Request
 from mutemapr.repair.search.scheduler import Scheduler
 from mutemapr.repair.trace import Trace
+
+_SHARE_BEFORE_LAST_RESORT = 1 / 6  # of the time
 
 
 @dataclass(frozen=True)
@@ -32,12 +37,17 @@ class Wiring:
     decoders: DecoderPool
     request: Request
     trace: Trace
+    regression: Regression | None
+    oracle: Oracle | None
 
     def scheduler(
         self, first: Round, suspects: Sequence[Suspect], is_doubtful: Callable[[Patch], bool]
     ) -> Scheduler:
         templates = self._templates(first, suspects)
         sources: list[Source] = [templates, Repeats(templates, self.decoders), Unions()]
+        if self.regression and not self.request.at:
+            patience = self.request.seconds * _SHARE_BEFORE_LAST_RESORT
+            sources.append(OldCode(first, self.regression, templates, patience))
         if self.request.rounds > 1:
             open_round = partial(self._open_round, first)
             sources += [Pairs(first), PartialFixes(first, self.request.rounds, open_round, is_doubtful)]
@@ -49,9 +59,16 @@ class Wiring:
             candidates = {each.patch: each for each in batch}
             after = {each.patch: each.round.failures for each in batch}
             for verdict in self.judge.verdicts(worker, list(candidates), after):
-                report(candidates[verdict.patch], self.judge.trimmed(worker, verdict))
+                report(
+                    candidates[verdict.patch], self._challenged(worker, self.judge.trimmed(worker, verdict))
+                )
 
         return self.workers.submit(job)
+
+    def _challenged(self, worker: Worker, verdict: Verdict) -> Verdict:
+        if self.oracle and verdict.kind == Kind.PLAUSIBLE:
+            return replace(verdict, departures=self.oracle.departures(verdict.patch, worker))
+        return verdict
 
     def _open_round(self, first: Round, base: Patch, number: int, promise: float) -> Future[Source | None]:
         def job(worker: Worker) -> Source | None:

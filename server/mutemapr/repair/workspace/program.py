@@ -123,6 +123,13 @@ class Program:
     def unsaved(self) -> dict[Path, bytes]:
         return {path: file.saved() for path, file in self.files.items() if file.is_unsaved}
 
+    def unit_of(self, path: Path) -> BuildUnit | None:
+        """Also of a file that does not exist."""
+        if path in self.files:
+            return self.files[path].unit
+        is_source = path.suffix == ".java" and path.stem != "module-info"
+        return next((each for each in reversed(self.units) if is_source and each.sources.holds(path)), None)
+
     def files_of(self, unit: BuildUnit) -> list[SourceFile]:
         return [file for file in self.files.values() if file.unit is unit]
 
@@ -163,13 +170,12 @@ class Program:
         ]
 
     def _splices_that_matter(self, patch: Patch) -> Iterator[tuple[SourceFile, Splice]]:
-        """A template imports only a name that the file does not use."""
+        """A template imports only a name that the file does not use, and old code one that it did."""
         for file, splices in self.files_in(patch).items():
-            yield from ((file, each) for each in splices if patch.origin != "template" or not is_import(each))
+            yield from ((file, each) for each in splices if patch.origin == "given" or not is_import(each))
 
     def _new_file(self, path: Path) -> SourceFile:
-        unit = next((each for each in reversed(self.units) if each.sources.holds(path)), None)
-        if unit is None or path.suffix != ".java":
+        if (unit := self.unit_of(path)) is None:
             raise UserError(f"The patch changes {path}, which is no Java source of this project.")
         return SourceFile(path, "", unit, None)
 

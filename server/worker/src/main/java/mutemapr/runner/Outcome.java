@@ -36,6 +36,9 @@ final class Outcome {
 
     boolean usesContext;
     long steps;
+    /** A digest of what the watched methods returned. */
+    long results;
+
     long ticks;
     long millis;
     /** Base64 of the probes that were hit, four bytes each. */

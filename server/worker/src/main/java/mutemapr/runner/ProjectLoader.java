@@ -15,26 +15,33 @@ import java.util.Optional;
 final class ProjectLoader extends ClassLoader {
     /** Class files, each read once for all the loaders of the same folders. */
     static final class Shelf {
-        final List<String> folders;
+        private final List<String> folders;
+        private final Watch watch;
         private final Map<String, Optional<ClassFile>> files = new HashMap<>();
 
-        Shelf(List<String> folders) {
+        Shelf(List<String> folders, Watch watch) {
             this.folders = folders;
+            this.watch = watch;
+        }
+
+        boolean holds(List<String> wanted, Watch watched) {
+            return folders.equals(wanted) && (watch == null ? watched == null : watch.isSameAs(watched));
         }
 
         private synchronized ClassFile find(String className) throws IOException {
             if (!files.containsKey(className)) {
-                files.put(className, Optional.ofNullable(read(className.replace('.', '/') + ".class")));
+                files.put(className, Optional.ofNullable(read(className)));
             }
             return files.get(className).orElse(null);
         }
 
-        private ClassFile read(String path) throws IOException {
+        private ClassFile read(String className) throws IOException {
             for (String folder : folders) {
-                File file = new File(folder, path);
+                File file = new File(folder, className.replace('.', '/') + ".class");
                 if (file.isFile()) {
                     CodeSource origin = new CodeSource(new File(folder).toURI().toURL(), (CodeSigner[]) null);
-                    return new ClassFile(Files.readAllBytes(file.toPath()), origin);
+                    byte[] bytes = Files.readAllBytes(file.toPath());
+                    return new ClassFile(watch == null ? bytes : watch.instrument(className, bytes), origin);
                 }
             }
             return null;

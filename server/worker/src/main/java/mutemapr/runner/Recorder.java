@@ -141,6 +141,7 @@ final class Recorder {
         noteOutsideOfTests();
         current = new Outcome(group.entry, id, name);
         coveredBySetUp.or(takeCoverage());
+        Inputs.begin(trial.variation);
         if (request.isDetailed) {
             channel.send(Collections.singletonMap("started", current));
         }
@@ -172,9 +173,11 @@ final class Recorder {
     synchronized void finished() {
         Outcome outcome = current;
         current = null;
+        long results = Inputs.end();
         if (outcome == null || isOver) {
             return;
         }
+        outcome.results = results;
         if (outcome.ranAway && !Probe.ranAway()) {
             Probe.stop(); // the framework has given up on a thread, which is still running
             LockSupport.parkNanos(NANOS_TO_UNWIND);

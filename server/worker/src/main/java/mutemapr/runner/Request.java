@@ -9,6 +9,9 @@ final class Request {
     List<String> folders;
 
     Selection selection;
+    /** Null, unless the trials vary inputs. */
+    Watch watch;
+
     List<Trial> trials;
     /** How many line probes there are, or 0 to go without coverage. */
     int probes;
@@ -25,6 +28,14 @@ final class Request {
         int failureLimit;
 
         List<Group> groups;
+        Variation variation;
+    }
+
+    static final class Variation {
+        /** From 0 up, the values that a test supplies. From -1 down, the parameters of watched methods. */
+        int place;
+        /** 0 changes nothing. */
+        int kind;
     }
 
     /** Tests that one class leads to. The limits hold for each of them. */

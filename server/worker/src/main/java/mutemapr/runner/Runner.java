@@ -71,9 +71,9 @@ public final class Runner {
 
     private void chooseLoader(Request request) {
         if (request.folders != null) {
-            boolean isOtherCode = shelf == null || !shelf.folders.equals(request.folders);
+            boolean isOtherCode = shelf == null || !shelf.holds(request.folders, request.watch);
             if (isOtherCode) {
-                shelf = new ProjectLoader.Shelf(request.folders);
+                shelf = new ProjectLoader.Shelf(request.folders, request.watch);
             }
             // Coverage has to include the static initialisers.
             if (isOtherCode || Probe.staticsChanged || request.probes > 0 || !Contexts.areAsNew()) {

@@ -1,0 +1,1 @@
+"""Asks more of a plausible patch than that the tests pass."""

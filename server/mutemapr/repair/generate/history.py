@@ -1,0 +1,122 @@
+"""The old code as a source of patches. What takes much of the user's work back is held for last."""
+
+import time
+from collections.abc import Iterator, Sequence
+from math import inf
+
+from mutemapr.java.syntax.source import Splice, difference
+from mutemapr.java.syntax.tokens import distance, tokens
+from mutemapr.jvm.outcome import Test
+from mutemapr.repair.generate.restorations import restorations
+from mutemapr.repair.generate.source import Candidate, Round
+from mutemapr.repair.generate.templates import Templates
+from mutemapr.repair.generate.titles import title_of, title_of_last_resort, title_of_move
+from mutemapr.repair.judge.verdict import Kind, Verdict
+from mutemapr.repair.patch import Change, Patch, PlacedEdit
+from mutemapr.repair.regression.change import undoing
+from mutemapr.repair.regression.regression import Regression
+from mutemapr.repair.weights import WEIGHTS
+from mutemapr.repair.workspace.program import SourceFile
+
+TEMPLATE = "history"
+_MOST_PATCHES = 800
+_MOST_PARTIAL_FIXES = 4
+_JOINED_WITH_EACH = 150
+
+
+class OldCode:
+    name = "history"
+    share = 2.0
+
+    def __init__(self, first: Round, regression: Regression, templates: Templates, patience: float) -> None:
+        """The last resort comes after that many seconds, or when no other edit is left."""
+        self._round, self._regression, self._templates = first, regression, templates
+        self._due = time.monotonic() + patience
+        self.spent = 0
+        patches = sorted(dict.fromkeys(self._patches()), key=self._turn)
+        self._queue = [each for each in patches if not regression.is_last_resort(each)]
+        self._best = self._queue[:_JOINED_WITH_EACH]
+        self._partial_fixes: set[frozenset[Test]] = set()
+        self._last_resorts = [each for each in self._undoings() if regression.is_last_resort(each)]
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._last_resorts)
+
+    def take(self, count: int) -> list[Candidate]:
+        if not self._queue and (time.monotonic() > self._due or self._templates.next_turn == inf):
+            self._queue, self._last_resorts = self._last_resorts, []
+        taken, self._queue = self._queue[:count], self._queue[count:]
+        self.spent += len(taken)
+        return [Candidate(each, self._round, self.name) for each in taken]
+
+    def hear(self, candidate: Candidate, verdict: Verdict) -> None:
+        """Of two slips, one may hide the other. So the first fix of each kind gets the best edits on top."""
+        is_new = verdict.kind == Kind.PASSES_SOME and verdict.green not in self._partial_fixes
+        if is_new and len(self._partial_fixes) < _MOST_PARTIAL_FIXES and len(verdict.patch.changes) == 1:
+            self._partial_fixes.add(verdict.green)
+            self._queue += filter(None, map(verdict.patch.union, self._best))
+
+    def _turn(self, patch: Patch) -> float:
+        return patch.cost + WEIGHTS.token_taken_back * self._regression.taken_back(patch)
+
+    def _patches(self) -> Iterator[Patch]:
+        """Beside a slip in moved code there may be others, which the culprits already pin down."""
+        yield from (undoings := self._undoings())
+        small = (self._patch(undoing(own), 0) for own in self._regression.by_member)
+        others = [each for each in small if each and not self._regression.is_last_resort(each)]
+        for file, splices, doubt in restorations(self._regression)[:_MOST_PATCHES]:
+            if (patch := self._patch(Patch((Change(file.path, splices),)), doubt)) and patch not in undoings:
+                for other in others if len(self._regression.by_member) > 1 else ():
+                    patch = patch.union(other) or patch
+                yield patch
+
+    def _undoings(self) -> list[Patch]:
+        """Of the culprits. As a last resort also of their whole members, which may read better."""
+        change, culprits = self._regression.change, self._regression.culprits
+        members = change.closure(map(change.holding, culprits), change.hunks)
+        least, whole = (self._patch(undoing(each), 0) for each in (culprits, members))
+        return [*filter(None, [whole if whole and self._regression.is_last_resort(whole) else None, least])]
+
+    def _patch(self, plain: Patch, doubt: float) -> Patch | None:
+        """None if it changes nothing, or a file that may not be edited."""
+        files, changes = self._round.program.files, []
+        for path, splices in plain.splices.items():
+            if (file := files.get(path)) is None or file.first_probe is None:
+                return None
+            if not (change := _change(file, splices, doubt)):
+                return None
+            changes.append(change)
+        patch = Patch(tuple(changes), "history")
+        if self._regression.is_last_resort(patch):
+            return Patch(tuple(_as_last_resort(each, files[each.path]) for each in changes), "history")
+        return patch
+
+
+def _change(file: SourceFile, splices: Sequence[Splice], doubt: float) -> Change | None:
+    splices = [each for each in splices if tokens(_replaced(file, each)) != tokens(each.text)]
+    if not splices:
+        return None
+    versions = [(tokens(_replaced(file, each)), tokens(each.text)) for each in splices]
+    is_move = len(versions) == 2 and versions[0] == versions[1][::-1]
+    size = 1 if is_move else sum(distance(*each)[1] for each in versions)
+    titles = [title_of_move(file, splices)] * 2 if is_move else [title_of(file, each) for each in splices]
+    least = tuple(_shrunk(file.data, each) for each in splices)
+    lines = (file.line_of(each.start) + each.text.startswith(("\r", "\n")) for each in least)
+    edits = (PlacedEdit(file.path, line, TEMPLATE, title) for line, title in zip(lines, titles, strict=True))
+    cost = WEIGHTS.restoration + WEIGHTS.doubt_of_restoration * doubt + WEIGHTS.token_restored * size
+    return Change(file.path, least, tuple(edits), cost)
+
+
+def _replaced(file: SourceFile, splice: Splice) -> str:
+    return file.data[splice.start : splice.end].decode()
+
+
+def _shrunk(data: bytes, splice: Splice) -> Splice:
+    inner = difference(data[splice.start : splice.end], splice.text.encode())
+    return Splice(splice.start + inner.start, splice.start + inner.end, inner.text)
+
+
+def _as_last_resort(change: Change, file: SourceFile) -> Change:
+    title = title_of_last_resort(file, change.splices)
+    return change._replace(edits=tuple(each._replace(title=title) for each in change.edits))
