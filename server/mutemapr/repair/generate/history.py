@@ -65,7 +65,7 @@ class OldCode:
         yield from (undoings := self._undoings())
         small = (self._patch(undoing(own), 0) for own in self._regression.by_member)
         others = [each for each in small if each and not self._regression.is_last_resort(each)]
-        for file, splices, doubt in restorations(self._regression)[:_MOST_PATCHES]:
+        for file, splices, doubt, _ in restorations(self._regression)[:_MOST_PATCHES]:
             if (patch := self._patch(Patch((Change(file.path, splices),)), doubt)) and patch not in undoings:
                 for other in others if len(self._regression.by_member) > 1 else ():
                     patch = patch.union(other) or patch

@@ -10,7 +10,17 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from mutemapr.java.syntax.lines import line_end_of
-from mutemapr.java.syntax.nodes import arguments_of, children, is_statement, part, text, unwrapped, walk
+from mutemapr.java.syntax.nodes import (
+    ancestors,
+    arguments_of,
+    children,
+    is_statement,
+    name_of,
+    part,
+    text,
+    unwrapped,
+    walk,
+)
 from mutemapr.java.syntax.source import Splice
 from mutemapr.java.syntax.tokens import Tokens, similarity, tokens_of
 from mutemapr.repair.regression.adaptation import Adaptation, bound_versions, calls_among
@@ -34,6 +44,8 @@ class Restoration(NamedTuple):
     splices: tuple[Splice, ...]
     # From 0, for just what was there, to about 1 for a guess.
     doubt: float
+    # Where the code around it has to be new, or where it only moves, its tokens tell little.
+    least_likeness: float = 0
 
 
 def restorations(regression: Regression) -> list[Restoration]:
@@ -44,9 +56,8 @@ def restorations(regression: Regression) -> list[Restoration]:
     guesses: dict[tuple[Path, tuple[Splice, ...]], Restoration] = {}
     for each in sorted(islice(_guesses(old, adapted, new), _MOST_GUESSES), key=lambda each: each.doubt):
         guesses.setdefault((each.file.path, each.splices), each)
-    for file, splices, doubt in guesses.values():
-        # A move changes few rows, and has been judged by its neighbours.
-        if (share := 1 if len(splices) > 1 else likeness.of(file, splices)) >= _LEAST_LIKENESS:
+    for file, splices, doubt, least in guesses.values():
+        if (share := max(least, likeness.of(file, splices))) >= _LEAST_LIKENESS:
             found.append(Restoration(file, splices, doubt / 2 + 1 - share))
     return sorted(found, key=lambda each: each.doubt)
 
@@ -130,12 +141,23 @@ class _Restorer:
                 for node in _fragments(self._adaptation.new):
                     if node.type in ("expression_statement", "return_statement", "throw_statement"):
                         yield from self._spelt(self._guarded(node, code), [old], doubt + 0.4)
-                    elif node.type == "method_invocation" and (name := _element_name(node)):
-                        at, inside = part(node, "object").end_byte, part(node, "arguments").end_byte - 2
-                        lead = self._after.between(at, part(node, "name").start_byte)
-                        for each in self._adaptation.spellings(code, [old], inside):
-                            splice = Splice(at, at, f"{lead}filter({name} -> {each})")
-                            yield Restoration(self._after, (splice,), doubt)
+                    elif node.type == "method_invocation":
+                        yield from self._filters_before(node, old, code, doubt)
+
+    def _filters_before(self, step: Node, old: Node, condition: str, doubt: float) -> Iterator[Restoration]:
+        """The element is called as in that step of the stream, or as in the old loop."""
+        source = step.child_by_field_name("object")
+        if source is None or "stream" not in text(source).lower():
+            return
+        lead = self._after.between(source.end_byte, part(step, "name").start_byte)
+        loops = (name_of(each) for each in ancestors(old) if each.type == "enhanced_for_statement")
+        if name := _element_name(step):
+            spellings = list(self._adaptation.spellings(condition, [old], step.end_byte - 1))
+        else:
+            name, spellings, doubt = next(loops, None), [condition], doubt + 0.1
+        for rank, code in enumerate(spellings if name else ()):
+            splice = Splice(source.end_byte, source.end_byte, f"{lead}filter({name} -> {code})")
+            yield Restoration(self._after, (splice,), doubt + rank / 5, least_likeness=0.8)
 
     def _moves(self) -> Iterator[Restoration]:
         """A statement goes where its neighbours are more like its old ones."""
@@ -151,7 +173,7 @@ class _Restorer:
                 if misfit < present and not removal.start <= at <= removal.end:
                     indent = self._after.indent_at(new.start_byte)
                     insertion = self._insertion(text(new), indent, previous, following)
-                    yield Restoration(self._after, (removal, insertion), misfit)
+                    yield Restoration(self._after, (removal, insertion), misfit, least_likeness=1)
 
     def _elses(self) -> Iterator[Restoration]:
         """One that has crept in between two `if`s, or has gone."""
@@ -260,4 +282,4 @@ def _element_name(call: Node) -> str | None:
     """What the lambda of a stream's step calls its element."""
     functions = (each for each in arguments_of(call) if each.type == "lambda_expression")
     names = (text(part(each, "parameters")).strip("()") for each in functions)
-    return next(filter(str.isidentifier, names), None) if call.child_by_field_name("object") else None
+    return next(filter(str.isidentifier, names), None)

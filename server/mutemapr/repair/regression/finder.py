@@ -27,6 +27,8 @@ _SHARE_FOR_NARROWING = 1 / 4
 class _Run(NamedTuple):
     change: UserChange | None = None
     green: Sequence[Outcome] = ()
+    # Whether that is all of them, but for those that did not exist yet.
+    is_green: bool = False
     # Then nothing older will do.
     is_too_old: bool = False
 
@@ -35,7 +37,7 @@ def find_regression(
     baseline: Baseline, history: History, trials: Trials, seconds: float, worker: Worker
 ) -> Regression | None:
     finder = _Finder(baseline, history, Experiments(trials, worker, seconds * _SHARE_FOR_VERSIONS))
-    change, green, _ = finder.last_green()
+    change, green, *_ = finder.last_green()
     if not (change and green):
         return None
     experiments = Experiments(trials, worker, seconds * _SHARE_FOR_NARROWING)
@@ -55,7 +57,7 @@ class _Finder:
         runs = []
         for revision in self._history.nearest:
             runs.append(self._run(revision))
-            if len(runs[-1].green) == len(self._tests):
+            if runs[-1].is_green:
                 return runs[-1]
         older = [] if runs[-1].is_too_old else self._history.older
         known, low, high = len(max(runs, key=_green).green), -1, len(older)
@@ -96,7 +98,7 @@ class _Finder:
             green = self._experiments.passing(undoing(change.hunks), tests) if change.hunks else None
             if green:
                 break
-        return _Run(change, green or ())
+        return _Run(change, green or (), len(green or ()) == len(tests))
 
     def _existed(self, test: Outcome, version: Version) -> bool:
         owner, _, method = test.name.partition("#")

@@ -41,4 +41,4 @@ def visible_at(declared: list[Node], offset: int) -> list[str]:
     """The nearest first."""
     earlier = (each for each in reversed(declared) if each.end_byte <= offset)
     scopes = ((each, next((a for a in ancestors(each) if a.type in _SCOPES), each)) for each in earlier)
-    return [text(each) for each, scope in scopes if offset < scope.end_byte]
+    return [text(each) for each, scope in scopes if offset <= scope.end_byte]
