@@ -1,12 +1,16 @@
 """The old code as a source of patches. What takes much of the user's work back is held for last."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache, reduce
 from math import inf
 
-from mutemapr.java.syntax.source import Splice, difference
+from mutemapr.java.syntax.nodes import FIELDS, name_of, parse, text, walk
+from mutemapr.java.syntax.source import Splice, difference, spliced
 from mutemapr.java.syntax.tokens import distance, tokens
 from mutemapr.jvm.outcome import Test
+from mutemapr.repair.execution.schema import fits
 from mutemapr.repair.generate.restorations import restorations
 from mutemapr.repair.generate.source import Candidate, Round
 from mutemapr.repair.generate.templates import Templates
@@ -15,13 +19,15 @@ from mutemapr.repair.judge.verdict import Kind, Verdict
 from mutemapr.repair.patch import Change, Patch, PlacedEdit
 from mutemapr.repair.regression.change import undoing
 from mutemapr.repair.regression.regression import Regression
+from mutemapr.repair.regression.variables import declared_in, unbound
 from mutemapr.repair.weights import WEIGHTS
 from mutemapr.repair.workspace.program import SourceFile
 
 TEMPLATE = "history"
 _MOST_PATCHES = 800
-_MOST_PARTIAL_FIXES = 4
-_JOINED_WITH_EACH = 150
+_MOST_PARTIAL_FIXES = 6
+_OF_A_KIND = 3
+_JOINED_WITH_EACH = 200
 
 
 class OldCode:
@@ -33,29 +39,52 @@ class OldCode:
         self._round, self._regression, self._templates = first, regression, templates
         self._due = time.monotonic() + patience
         self.spent = 0
+        members = (each.node for side in regression.members for each in side)
+        self._locals = {text(each) for each in declared_in(*members)}
+        self._fields_of = cache(_fields_of)
         patches = sorted(dict.fromkeys(self._patches()), key=self._turn)
         self._queue = [each for each in patches if not regression.is_last_resort(each)]
         self._best = self._queue[:_JOINED_WITH_EACH]
-        self._partial_fixes: set[frozenset[Test]] = set()
+        self._partial_fixes: Counter[frozenset[Test]] = Counter()
         self._last_resorts = [each for each in self._undoings() if regression.is_last_resort(each)]
 
     @property
     def is_waiting(self) -> bool:
-        return bool(self._last_resorts)
+        return bool(self._queue or self._last_resorts)
 
     def take(self, count: int) -> list[Candidate]:
         if not self._queue and (time.monotonic() > self._due or self._templates.next_turn == inf):
             self._queue, self._last_resorts = self._last_resorts, []
-        taken, self._queue = self._queue[:count], self._queue[count:]
+        taken = list(filter(self._is_well_formed, self._queue[:count]))
+        del self._queue[:count]
         self.spent += len(taken)
         return [Candidate(each, self._round, self.name) for each in taken]
 
     def hear(self, candidate: Candidate, verdict: Verdict) -> None:
-        """Of two slips, one may hide the other. So the first fix of each kind gets the best edits on top."""
-        is_new = verdict.kind == Kind.PASSES_SOME and verdict.green not in self._partial_fixes
-        if is_new and len(self._partial_fixes) < _MOST_PARTIAL_FIXES and len(verdict.patch.changes) == 1:
-            self._partial_fixes.add(verdict.green)
+        """Of two slips, one may hide the other. So the first partial fixes get the best edits on top."""
+        if verdict.kind != Kind.PASSES_SOME or len(verdict.patch.changes) > 1:
+            return
+        if (
+            self._partial_fixes[verdict.green] < _OF_A_KIND
+            and self._partial_fixes.total() < _MOST_PARTIAL_FIXES
+        ):
+            self._partial_fixes[verdict.green] += 1
             self._queue += filter(None, map(verdict.patch.union, self._best))
+
+    def _is_well_formed(self, patch: Patch) -> bool:
+        """Most guesses are not, and javac is slow to say so."""
+        bodies = self._round.program.bodies_changed_by(patch) or ()
+        for file, member in {(file, member) for file, member, _ in bodies}:
+            start, end = member.byte_range
+            own = (
+                Splice(s.start - start, s.end - start, s.text)
+                for f, m, s in bodies
+                if (f, m) == (file, member)
+            )
+            root = parse(b"class A {%s}" % spliced(file.data[start:end], own)).root_node
+            if root.has_error > member.has_error or (unbound(root) & self._locals) - self._fields_of(file):
+                return False
+        return True
 
     def _turn(self, patch: Patch) -> float:
         return patch.cost + WEIGHTS.token_taken_back * self._regression.taken_back(patch)
@@ -63,13 +92,13 @@ class OldCode:
     def _patches(self) -> Iterator[Patch]:
         """Beside a slip in moved code there may be others, which the culprits already pin down."""
         yield from (undoings := self._undoings())
-        small = (self._patch(undoing(own), 0) for own in self._regression.by_member)
-        others = [each for each in small if each and not self._regression.is_last_resort(each)]
+        groups = self._regression.by_member
+        small = filter(None, (self._patch(undoing(own), 0) for own in groups if len(groups) > 1))
+        others = [e for e in small if fits(e, self._round.program) and not self._regression.is_last_resort(e)]
         for file, splices, doubt, _ in restorations(self._regression)[:_MOST_PATCHES]:
             if (patch := self._patch(Patch((Change(file.path, splices),)), doubt)) and patch not in undoings:
-                for other in others if len(self._regression.by_member) > 1 else ():
-                    patch = patch.union(other) or patch
                 yield patch
+                yield reduce(lambda both, other: both.union(other) or both, others, patch)
 
     def _undoings(self) -> list[Patch]:
         """Of the culprits. As a last resort also of their whole members, which may read better."""
@@ -88,9 +117,11 @@ class OldCode:
                 return None
             changes.append(change)
         patch = Patch(tuple(changes), "history")
-        if self._regression.is_last_resort(patch):
-            return Patch(tuple(_as_last_resort(each, files[each.path]) for each in changes), "history")
-        return patch
+        if not self._regression.is_last_resort(patch):
+            return patch
+        title = title_of_last_resort(self._round.program.files_in(patch))
+        named = (c._replace(edits=tuple(each._replace(title=title) for each in c.edits)) for c in changes)
+        return Patch(tuple(named), "history")
 
 
 def _change(file: SourceFile, splices: Sequence[Splice], doubt: float) -> Change | None:
@@ -108,6 +139,13 @@ def _change(file: SourceFile, splices: Sequence[Splice], doubt: float) -> Change
     return Change(file.path, least, tuple(edits), cost)
 
 
+def _fields_of(file: SourceFile) -> set[str]:
+    """Inherited ones too, as far as it uses them."""
+    fields = (each for each in walk(file.parsed.root) if each.type in FIELDS)
+    declared = {name_of(each) for field in fields for each in field.children_by_field_name("declarator")}
+    return declared | unbound(file.parsed.root)
+
+
 def _replaced(file: SourceFile, splice: Splice) -> str:
     return file.data[splice.start : splice.end].decode()
 
@@ -115,8 +153,3 @@ def _replaced(file: SourceFile, splice: Splice) -> str:
 def _shrunk(data: bytes, splice: Splice) -> Splice:
     inner = difference(data[splice.start : splice.end], splice.text.encode())
     return Splice(splice.start + inner.start, splice.start + inner.end, inner.text)
-
-
-def _as_last_resort(change: Change, file: SourceFile) -> Change:
-    title = title_of_last_resort(file, change.splices)
-    return change._replace(edits=tuple(each._replace(title=title) for each in change.edits))

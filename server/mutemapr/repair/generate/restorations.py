@@ -80,6 +80,7 @@ class _Restorer:
     def __init__(self, adaptation: Adaptation, lost: Sequence[Node], added: Sequence[Node]) -> None:
         self._adaptation, self._lost, self._added = adaptation, lost[:_MOST_NODES], added[:_MOST_NODES]
         (self._before, self._old), (self._after, self._new) = adaptation.old, adaptation.new
+        self._words = Counter(tokens_of(self._new))
         self._bags: dict[Node, Counter[str]] = {}
 
     def all(self) -> Iterator[Restoration]:
@@ -104,7 +105,7 @@ class _Restorer:
         for old in (each for each in self._lost if not is_statement(each)):
             for inner in [*children(old), *arguments_of(old)]:
                 is_link = inner == old.child_by_field_name("object") and old.type == "method_invocation"
-                is_lost = is_link and text(part(old, "name")) not in tokens_of(self._new)
+                is_lost = is_link and text(part(old, "name")) not in self._words
                 for new in present if inner.type.endswith(_EXPRESSIONS) else ():
                     likeness = self._likeness(inner, new)
                     if likeness == 1 or (is_lost and (likeness > 0 or new in self._added)):
@@ -115,10 +116,12 @@ class _Restorer:
                         yield from self._spelt(splice, others, 1.2 - likeness)
 
     def _statements(self) -> Iterator[Restoration]:
-        """A lost one goes best between those that look like its old neighbours."""
-        kept = list(filter(is_statement, self._added))
+        """Best between the likes of its old neighbours. One whose calls remain is hardly lost."""
+        kept, had = list(filter(is_statement, self._added)), Counter(tokens_of(self._old))
         for old in filter(is_statement, self._lost):
             survives = max((self._likeness(old, each) for each in kept if each.type == old.type), default=0)
+            calls = [name_of(each) for each in walk(old) if each.type == "method_invocation"]
+            survives += 2 * (bool(calls) and all(self._words[each] >= had[each] for each in calls))
             for previous, following in _gaps(self._new):
                 splice = self._insertion(
                     text(old), self._before.indent_at(old.start_byte), previous, following

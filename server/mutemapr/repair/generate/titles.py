@@ -1,6 +1,6 @@
 """Names the edits that bring old code back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mutemapr.java.syntax.nodes import is_statement, name_of, text
 from mutemapr.java.syntax.source import Splice
@@ -15,7 +15,7 @@ def title_of(file: SourceFile, splice: Splice) -> str:
     while around and around.parent and not is_statement(around) and len(tokens(text(around))) < 3:
         around = around.parent
     is_terse = max(len(tokens(now)), len(tokens(old))) <= 1
-    where = f" in {quoted(text(around))}" if around and is_terse else ""
+    where = f" in {quoted(text(around))}" if around and is_terse and around.type != "argument_list" else ""
     if not now:
         return f"Bring back {quoted(old)}{where}"
     return f"Change {quoted(now)} back to {quoted(old)}{where}" if old else f"Take out {quoted(now)}{where}"
@@ -28,9 +28,9 @@ def title_of_move(file: SourceFile, splices: Sequence[Splice]) -> str:
     return f"Move {quoted(one + other)} back {'down' if one else 'up'}"
 
 
-def title_of_last_resort(file: SourceFile, splices: Sequence[Splice]) -> str:
-    members = (file.member_at(each.start) for each in splices)
+def title_of_last_resort(files: Mapping[SourceFile, Sequence[Splice]]) -> str:
+    members = (file.member_at(each.start) for file, splices in files.items() for each in splices)
     names = dict.fromkeys(
         f"`{name_of(each)}`" for each in members if each and each.child_by_field_name("name")
     )
-    return f"As a last resort, undo your change to {', '.join(names) or file.path.name}"
+    return f"As a last resort, undo your change to {', '.join(names) or next(iter(files)).path.name}"

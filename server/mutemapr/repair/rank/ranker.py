@@ -10,7 +10,7 @@ from mutemapr.repair.judge.verdict import Departures, Verdict
 from mutemapr.repair.patch import Patch
 from mutemapr.repair.rank.checks import CHECKS, Check
 from mutemapr.repair.rank.diff import Diff
-from mutemapr.repair.regression.regression import Regression
+from mutemapr.repair.regression.regression import MOST_TOKENS_OF_A_SLIP, Regression
 from mutemapr.repair.weights import WEIGHTS
 from mutemapr.repair.workspace.history import History
 from mutemapr.repair.workspace.program import Program
@@ -30,7 +30,7 @@ class Features(NamedTuple):
 
     @property
     def is_doubtful(self) -> bool:
-        return bool(self.doubts) or any(self.departures or ())
+        return bool(self.doubts) or any(self.departures or ()) or self.taken_back > MOST_TOKENS_OF_A_SLIP
 
     @property
     def cost(self) -> float:

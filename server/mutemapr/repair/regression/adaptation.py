@@ -45,24 +45,29 @@ class Adaptation:
         self._old_names = {text(each): each for each in declared_in(old.node)}
         self._declared = declared_in(new.node)
 
-    def spellings(self, code: str, nodes: Sequence[Node], offset: int) -> Iterator[str]:
+    def spellings(self, code: str, nodes: Sequence[Node], offset: int, depth: int = 2) -> Iterator[str]:
         """The code of these old nodes, with variables that are in scope at that offset. Likeliest first."""
         visible = visible_at(self._declared, offset)
         used = dict.fromkeys(text(each) for node in nodes for each in walk(node) if is_variable(each))
         known = {*visible, *map(text, declared_in(*nodes))}
         missing = [name for name in used if name in self._old_names and name not in known]
-        for choice in islice(product(*(self._stand_ins(each, visible) for each in missing)), _MOST_SPELLINGS):
+        for choice in islice(
+            product(*(self._stand_ins(each, visible, offset, depth) for each in missing)), _MOST_SPELLINGS
+        ):
             yield substituted(code, {(name,): other for name, other in zip(missing, choice, strict=True)})
 
-    def _stand_ins(self, name: str, visible: Sequence[str]) -> list[str]:
+    def _stand_ins(self, name: str, visible: Sequence[str], offset: int, depth: int) -> list[str]:
         """New variables that are used alike, the value that it had, and a field of its name."""
         before, now = self._contexts
         added = (each for each in dict.fromkeys(visible) if each not in self._old_names)
         alike = sorted(added, key=lambda each: -len(before.get(name, set()) & now.get(each, set())))
         declarator = self._old_names[name].parent
-        values = declarator.children_by_field_name("value") if declarator else []
-        value = [text(each) for each in values if declarator and declarator.type == "variable_declarator"]
-        return [*alike[:_CHOICES_FOR_A_NAME], *value, name]
+        is_assigned = depth and declarator and declarator.type == "variable_declarator"
+        values = declarator.children_by_field_name("value") if declarator and is_assigned else []
+        inlined = (
+            each for value in values for each in self.spellings(text(value), [value], offset, depth - 1)
+        )
+        return [*alike[:_CHOICES_FOR_A_NAME], *islice(inlined, 2), name]
 
     @cached_property
     def _contexts(self) -> list[dict[str, set[object]]]:

@@ -17,7 +17,7 @@ from mutemapr.repair.regression.regression import Regression
 from mutemapr.repair.regression.renames import with_new_names
 from mutemapr.repair.workspace.history import History, Version
 
-_MOST_TESTS = 40
+_MILLIS_OF_TESTS = 2000
 _MOST_FILES = 200
 # Of the repair's time. An old bug has no such version, so looking for one must cost little.
 _SHARE_FOR_VERSIONS = 1 / 12
@@ -48,7 +48,7 @@ class _Finder:
     def __init__(self, baseline: Baseline, history: History, experiments: Experiments) -> None:
         self._history, self._experiments, self._program = history, experiments, baseline.build.program
         targets = list(baseline.targets.values())
-        self._tests = targets[:: 1 + len(targets) // _MOST_TESTS]
+        self._tests = targets[:: 1 + sum(each.millis + 1 for each in targets) // _MILLIS_OF_TESTS]
         self._covered = {probe for each in targets for probe in each.covered.tolist()}
         self._runs: dict[frozenset[tuple[Path, bytes]], _Run] = {frozenset(): _Run()}
 

@@ -97,7 +97,12 @@ class Hunk:
         if self.is_pair:
             is_whole = self.new[0].type.endswith("_literal") or not self.new[0].child_count
             return [] if is_whole and self.new[0].type != "program" else list(self._inner())
-        is_list = self.parent.type in STATEMENT_LISTS and len(self.old) + len(self.new) > 1
+        # Replaced statements stay together, since to bring back just some would do their work twice.
+        is_list = (
+            self.parent.type in STATEMENT_LISTS
+            and len(self.old or self.new) > 1
+            and not (self.old and self.new)
+        )
         return self._singles(self.old, self.new, self.parent, self.gap) if is_list else []
 
     def descendants(self) -> Iterator["Hunk"]:

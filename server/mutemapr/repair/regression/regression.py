@@ -8,15 +8,19 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax.nodes import CLASS_BODIES, CLASSES, is_member, name_of
+from mutemapr.java.syntax.nodes import CLASS_BODIES, CLASSES, is_member, text, walk
 from mutemapr.java.syntax.tokens import tokens, tokens_of
 from mutemapr.jvm.outcome import Outcome
 from mutemapr.repair.patch import Patch
 from mutemapr.repair.regression.change import UserChange, undoing
 from mutemapr.repair.regression.hunks import Hunk, Text
+from mutemapr.repair.regression.variables import is_declared_name
 from mutemapr.repair.workspace.program import SourceFile
 
-_MOST_TOKENS_OF_A_SLIP = 16
+MOST_TOKENS_OF_A_SLIP = 16
+# To drop a use of a new method or variable is to drop what it stands for.
+_TOKENS_FOR_A_USE = 6
+_TOKENS_FOR_LAST_USE = 20
 
 
 class Member(NamedTuple):
@@ -63,7 +67,7 @@ class Regression:
         return list(found.values())
 
     def taken_back(self, patch: Patch) -> int:
-        """In tokens: what it rewrites of changed files, and the new methods that it leaves unused."""
+        """In tokens: what it rewrites of changed files, and the new names that it drops."""
         gone: Counter[str] = Counter()
         come: Counter[str] = Counter()
         for path, splices in patch.splices.items():
@@ -75,19 +79,24 @@ class Regression:
                 head, tail = file.data[start[0] : splice.start], file.data[splice.end : end[1]]
                 come.update(tokens(head.decode() + splice.text + tail.decode()))
         removed, added = gone - come, come - gone
-        unused = (size for name, (size, uses) in self._new_methods.items() if removed[name] >= max(1, uses))
-        return removed.total() + added.total() + sum(unused) if removed else 0
+        dropped = [removed[name] >= uses for name, uses in self._new_names.items() if removed[name]]
+        is_swapped = not added.keys().isdisjoint(self._new_names)
+        wasted = sum(
+            _TOKENS_FOR_LAST_USE if is_last else _TOKENS_FOR_A_USE * (not is_swapped) for is_last in dropped
+        )
+        return removed.total() + added.total() + wasted if removed else 0
 
     def is_last_resort(self, patch: Patch) -> bool:
-        return patch.origin == "history" and self.taken_back(patch) > _MOST_TOKENS_OF_A_SLIP
+        return patch.origin == "history" and self.taken_back(patch) > MOST_TOKENS_OF_A_SLIP
 
     @cached_property
-    def _new_methods(self) -> dict[str, tuple[int, int]]:
-        """Each with its size, and how often the changed code calls it."""
-        words = Counter(tokens_of(*(node for each in self.change.hunks for node in each.new)))
-        before = set(tokens_of(*(node for each in self.change.hunks for node in each.old)))
-        methods = (each.node for each in self.members[1] if each.node.type == "method_declaration")
-        return {n: (len(tokens_of(m)), words[n] - 1) for m in methods if (n := name_of(m)) not in before}
+    def _new_names(self) -> dict[str, int]:
+        """Those that the change declares, each with how often it uses it."""
+        hunks = [each for each in self.change.hunks if not self.change.is_in_test(each)]
+        nodes = [node for each in hunks for node in each.new]
+        words, before = Counter(tokens_of(*nodes)), set(tokens_of(*(n for each in hunks for n in each.old)))
+        declared = Counter(text(each) for node in nodes for each in walk(node) if is_declared_name(each))
+        return {name: words[name] - count for name, count in declared.items() if name not in before}
 
     def lines_in(self, file: SourceFile) -> set[int]:
         """Those of the culprits, and the changed ones of the code that they lead to."""

@@ -1,5 +1,7 @@
 """Local variables by syntax alone, since old code has no types: it may not compile any more."""
 
+from collections import defaultdict
+
 from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import CLASSES, CONSTRUCTORS, FIELDS, LOOPS, ancestors, text, walk
@@ -39,6 +41,17 @@ def declared_in(*nodes: Node) -> list[Node]:
 
 def visible_at(declared: list[Node], offset: int) -> list[str]:
     """The nearest first."""
-    earlier = (each for each in reversed(declared) if each.end_byte <= offset)
-    scopes = ((each, next((a for a in ancestors(each) if a.type in _SCOPES), each)) for each in earlier)
-    return [text(each) for each, scope in scopes if offset <= scope.end_byte]
+    return [text(each) for each in reversed(declared) if offset in _scope(each)]
+
+
+def unbound(member: Node) -> set[str]:
+    """The variables that it uses where it has declared none of that name."""
+    names, scopes = list(filter(is_variable, walk(member))), defaultdict(list)
+    for each in filter(is_declared_name, names):
+        scopes[each.text].append(_scope(each))
+    return {text(each) for each in names if not any(each.end_byte in own for own in scopes[each.text])}
+
+
+def _scope(name: Node) -> range:
+    around = next((each for each in ancestors(name) if each.type in _SCOPES), name)
+    return range(name.end_byte, around.end_byte + 1)
