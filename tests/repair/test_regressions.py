@@ -164,6 +164,14 @@ def test_a_changed_value_may_have_left_the_test_out_of_date(repair):
     assert "out of date" in result.notes[0] and "from 50 to 60" in result.notes[0]
 
 
+def test_a_new_behaviour_with_one_test_forgotten(running, folder):
+    test = "public class NewTest { @Test public void it() { assertEquals(55, new Till().total(%s)); } }"
+    write(folder, Till=TILL.replace(">=", ">"), NewTest=test % 'java.util.List.of(50), ""')
+    result = running[1].repair(Request(timeout=12, rounds=1, at=((folder / MAIN / "Till.java", 7),)))
+    assert ([each.line for each in result.culprits], result.fixes) == ([16], ())
+    assert result.notes[0].startswith("The failing tests may only be out of date: NewTest#it")
+
+
 def test_a_new_expectation_is_left_alone(repair):
     result = repair(TillTest=TEST.replace("assertEquals(50,", "assertEquals(55,"))
     assert [each.path.stem for each in result.culprits] == ["TillTest"]

@@ -204,6 +204,11 @@ class Project:
     def may_edit(self, file: Path) -> bool:
         return not any(self._protects(pattern, file) for pattern in self.settings.never_edit)
 
+    def serves_only_tests(self, module: Module) -> bool:
+        """Whether other modules use it, and only for their tests."""
+        users = [each for each in (*self.modules, *self.left_out) if module.name in each.dependencies]
+        return bool(users) and all(set(module.main.outputs).isdisjoint(each.main.classpath) for each in users)
+
     def idle_patterns(self) -> list[str]:
         """Those of `never_edit` that protect no source file, and so may be mistyped."""
         patterns = self.settings.never_edit

@@ -43,7 +43,7 @@ class Oracle:
         program = baseline.build.program
         members = [(program.files[each.file.path], each.node) for each in regression.members[1]]
         self._reach = tuple(f.probes(*node.byte_range) for f, node in members if f.first_probe is not None)
-        self._changed_classes = {path.stem for path in regression.change.version.files}
+        self._has_changed = regression.change.has_changed
         self._tests = self._chosen_tests()
         pairs = (regression.change.holding(each) for each in regression.in_main_code)
         methods = ((e.after.path.stem, e.new[0]) for e in pairs if e.is_pair)
@@ -123,9 +123,6 @@ class Oracle:
         """Then the user meant a new behaviour, and only what the change left alone has to stay."""
         coverages = self._baseline.passing_coverage, self._baseline.failing_coverage
         return any(self._has_changed(test) for each in coverages for test in each.through(self._reach))
-
-    def _has_changed(self, test: Outcome) -> bool:
-        return top_level(test.test.entry).rpartition(".")[2] in self._changed_classes
 
 
 def _seen(outcome: Outcome) -> object:

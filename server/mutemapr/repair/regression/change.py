@@ -10,6 +10,7 @@ from tree_sitter import Node
 from mutemapr.java.syntax.nodes import CLASS_BODIES, CLASSES, FIELDS, member_of, name_of, text
 from mutemapr.java.syntax.source import Splice
 from mutemapr.java.syntax.tokens import tokens_of
+from mutemapr.jvm.outcome import Outcome, top_level
 from mutemapr.repair.patch import Change, Patch
 from mutemapr.repair.regression.hunks import Hunk, Text
 from mutemapr.repair.regression.variables import declared_in
@@ -41,6 +42,11 @@ class UserChange:
     def is_in_test(self, hunk: Hunk) -> bool:
         unit = self.program.unit_of(hunk.after.path)
         return unit is not None and unit.is_test
+
+    def has_changed(self, test: Outcome) -> bool:
+        """Its file, in more than names."""
+        name = top_level(test.test.entry).rpartition(".")[2]
+        return any(path.stem == name for path in self.version.files)
 
     def closure(self, chosen: Iterable[Hunk], among: Sequence[Hunk]) -> list[Hunk]:
         """With the hunks that declare what their old code uses, or use what their new code declares."""

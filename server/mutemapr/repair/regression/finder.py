@@ -41,14 +41,24 @@ def find_regression(
     if not (change and green):
         return None
     experiments = Experiments(trials, worker, seconds * _SHARE_FOR_NARROWING)
-    return Regression(change, green, Narrowing(change, green, experiments, finder.was_run).culprits())
+    culprits = Narrowing(change, green, experiments, finder.was_run).culprits()
+    changed = _affordable([each for each in baseline.passing if change.has_changed(each)])
+    is_open = changed and not any(map(change.is_in_test, culprits))
+    unmoved = experiments.passing(undoing(culprits), changed) if is_open else None
+    return Regression(
+        change, green, culprits, [] if unmoved is None else [e for e in changed if e not in unmoved]
+    )
+
+
+def _affordable(tests: Sequence[Outcome]) -> Sequence[Outcome]:
+    return tests[:: 1 + sum(each.millis + 1 for each in tests) // _MILLIS_OF_TESTS]
 
 
 class _Finder:
     def __init__(self, baseline: Baseline, history: History, experiments: Experiments) -> None:
         self._history, self._experiments, self._program = history, experiments, baseline.build.program
         targets = list(baseline.targets.values())
-        self._tests = targets[:: 1 + sum(each.millis + 1 for each in targets) // _MILLIS_OF_TESTS]
+        self._tests = _affordable(targets)
         self._covered = {probe for each in targets for probe in each.covered.tolist()}
         self._runs: dict[frozenset[tuple[Path, bytes]], _Run] = {frozenset(): _Run()}
 

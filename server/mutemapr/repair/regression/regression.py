@@ -35,6 +35,8 @@ class Regression:
     tests: Sequence[Outcome]
     # Taking these back makes them pass.
     culprits: Sequence[Hunk]
+    # The tests, in files that the user has changed, that pass only with the culprits.
+    supporters: Sequence[Outcome] = ()
 
     @cached_property
     def old_version(self) -> Patch:

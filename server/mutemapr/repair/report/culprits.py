@@ -44,6 +44,11 @@ def doubt_of_tests(regression: Regression, failures: Sequence[Failure]) -> str |
     version = regression.change.version.name
     if not regression.in_main_code:
         return f"The test itself has changed since {version}. In its old form it passes with your code."
+    if regression.supporters:
+        return (
+            f"The failing tests may only be out of date: {regression.supporters[0].name}, in a file that you "
+            "have changed too, needs that part of your change. If you meant it, update them."
+        )
     leaves = [
         leaf
         for member in dict.fromkeys(map(regression.change.holding, regression.in_main_code))

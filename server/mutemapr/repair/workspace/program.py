@@ -1,5 +1,6 @@
 """A project's sources, as one repair sees them."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from mutemapr.repair.patch import Patch
 from mutemapr.repair.workspace.encoding import can_be_kept, decoded, saved
 
 _CALLED = CONSTRUCTORS | {"method_declaration"}
+_ASSERTS = re.compile(r"import .*\b(junit|testng|assertj|hamcrest|common\.truth)\.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,13 +191,15 @@ class Program:
     def _read(
         self, unit: BuildUnit, unsaved: Mapping[Path, str]
     ) -> Iterator[tuple[Path, str, bytes | None, bool]]:
-        sources = unit.sources
+        sources, serves_tests = unit.sources, self.project.serves_only_tests(unit.module)
         new = [p for p in unsaved if p.suffix == ".java" and p.stem != "module-info" and sources.holds(p)]
         for path in dict.fromkeys([*sources.files(), *new]):
             text, irregular = (unsaved[path], None) if path in unsaved else decoded(path, sources.encoding)
             is_exact = irregular is None or can_be_kept(irregular, text, sources.encoding)
             is_editable = not unit.is_test and not any(map(path.is_relative_to, sources.generated_roots))
-            is_editable = is_editable and self.project.may_edit(path)
+            # To edit the assertions that tests share is to edit the tests.
+            is_helper = serves_tests and _ASSERTS.search(text)
+            is_editable = is_editable and self.project.may_edit(path) and not is_helper
             if not is_exact:
                 self.notes.append(
                     f"{path} is not valid {sources.encoding}, so it was not edited. "

@@ -15,6 +15,7 @@ import org.testng.ITestResult;
 import org.testng.TestListenerAdapter;
 import org.testng.TestNG;
 import org.testng.annotations.Factory;
+import org.testng.xml.XmlSuite;
 
 /** A method is one test, however many rows its data provider has. */
 final class TestNg implements Framework {
@@ -32,7 +33,8 @@ final class TestNg implements Framework {
         }
         TestNG testng = new TestNG(false);
         if (selection.suiteFiles.isEmpty()) {
-            testng.setXmlSuites(new ArrayList<>(Collections.singleton(suites.around(entry, selection.suiteClasses))));
+            XmlSuite suite = suites.around(entry, ids, selection.suiteClasses);
+            testng.setXmlSuites(new ArrayList<>(Collections.singleton(suite)));
         } else {
             testng.setTestSuites(selection.suiteFiles);
             testng.addListener(suites.narrowingTo(entry));

@@ -25,6 +25,7 @@ import org.testng.annotations.BeforeTest;
 import org.testng.annotations.Factory;
 import org.testng.annotations.Test;
 import org.testng.xml.XmlClass;
+import org.testng.xml.XmlInclude;
 import org.testng.xml.XmlSuite;
 import org.testng.xml.XmlTest;
 
@@ -32,13 +33,18 @@ import org.testng.xml.XmlTest;
 final class TestNgSuites {
     private final Map<String, Set<String>> companies = new HashMap<>();
 
-    XmlSuite around(Class<?> entry, List<String> classes) {
+    XmlSuite around(Class<?> entry, Set<String> ids, List<String> classes) {
         XmlSuite suite = new XmlSuite();
         suite.setName("mutemapr");
         XmlTest test = new XmlTest(suite);
         test.setName(entry.getName());
         for (String name : companies.computeIfAbsent(entry.getName(), key -> company(entry, classes))) {
-            test.getXmlClasses().add(new XmlClass(load(name, entry)));
+            XmlClass own = new XmlClass(load(name, entry));
+            test.getXmlClasses().add(own);
+            // TestNG is slow to prepare many methods, and fails if one that is needed is left out.
+            if (ids != null && name.equals(entry.getName()) && isIndependent(entry)) {
+                ids.forEach(id -> own.getIncludedMethods().add(new XmlInclude(id.substring(id.indexOf('#') + 1))));
+            }
         }
         return suite;
     }
@@ -92,6 +98,11 @@ final class TestNgSuites {
         }
         company.add(entry.getName());
         return company;
+    }
+
+    private static boolean isIndependent(Class<?> type) {
+        return annotations(type, Test.class)
+                .allMatch(test -> test.dependsOnGroups().length + test.dependsOnMethods().length == 0);
     }
 
     private static boolean looksBeyondItsClass(Test test) {
