@@ -20,6 +20,9 @@ KOTLIN = """<plugin><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-ma
     <version>2.1.21</version><executions><execution><goals><goal>test-compile</goal></goals>
     <configuration><sourceDirs><dir>src/test/kotlin</dir></sourceDirs></configuration>
     </execution></executions></plugin>"""
+GROOVY = """<plugin><groupId>org.codehaus.gmavenplus</groupId><artifactId>gmavenplus-plugin</artifactId>
+    <version>4.2.1</version><executions><execution>
+    <goals><goal>generateTestStubs</goal><goal>compileTests</goal></goals></execution></executions></plugin>"""
 TOOLCHAINS = """subprojects {
         apply plugin: 'java'
         repositories { mavenCentral() }
@@ -91,6 +94,14 @@ def test_kotlin_over_java(tmp_path, repair):
     pom = depending((folder / "pom.xml").read_text(), "org.jetbrains.kotlin:kotlin-stdlib:2.1.21")
     test = f"class GateTest {{ @org.junit.jupiter.api.Test fun `admits adults`() {{ check({HOLDS}) }} }}"
     assert way_of_repair(repair(save(folder, {"pom.xml": pom, "src/test/kotlin/GateTest.kt": test}))) == []
+
+
+def test_groovy_is_not_hidden_by_its_stubs(tmp_path, repair):
+    folder = maven_project(tmp_path, GROOVY)
+    pom = depending((folder / "pom.xml").read_text(), "org.apache.groovy:groovy:4.0.32")
+    test = f"class GateTest {{ @org.junit.jupiter.api.Test void adults() {{ assert {HOLDS} }} }}"
+    save(folder, {"pom.xml": pom, "src/test/groovy/GateTest.groovy": test})
+    assert way_of_repair(repair(folder, "--verify", "affected")) == []
 
 
 def test_maven_4_with_its_compiler_plugin(tmp_path, repair):

@@ -104,3 +104,16 @@ def test_a_test_whose_name_is_no_valid_unicode(repair):
         }"""
     result = repair(test)
     assert (is_right(result), len(result.failures), result.notes) == (True, 2, ())
+
+
+def test_a_fix_that_is_only_partial_in_a_warm_jvm(repair):
+    test = """
+        public class GateTest {
+            @Test public void it() { assertTrue(Gate.admits(18) && Gate.admits(19) && !Gate.admits(17)); }
+            @Test public void fresh() {
+                assertTrue(Gate.admits(18));
+                assertTrue(Gate.class.getClassLoader() == ClassLoader.getSystemClassLoader());
+            }
+        }"""
+    result = repair(test)
+    assert (is_right(result), result.fixes[0].score) == (True, 1)

@@ -56,12 +56,20 @@ class SourceSet:
             for root in (*self.roots, *self.generated_roots)
             for file in sorted(root.rglob("*.java"))
             if file.name != "module-info.java" and file.is_file() and self._admits(file, root)
+            if root in self.roots or not self._is_stub(file.relative_to(root))
         )
         return list(dict.fromkeys(found))
 
     def holds(self, file: Path) -> bool:
         roots = (*self.roots, *self.generated_roots)
         return any(file.is_relative_to(root) and self._admits(file, root) for root in roots)
+
+    def _is_stub(self, generated: Path) -> bool:
+        """Groovy writes an empty one for each of its classes. The real class names its own source file."""
+        built = (output / generated.with_suffix(".class") for output in self.outputs)
+        return any(
+            os.fsencode(f"{generated.stem}.groovy") in each.read_bytes() for each in built if each.is_file()
+        )
 
     def _admits(self, file: Path, root: Path) -> bool:
         return self.filter.admits(file.relative_to(root).as_posix())

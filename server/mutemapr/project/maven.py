@@ -74,6 +74,7 @@ def test_command(
         f"-Dmaven.repo.local={project.installation.repository}",
         "-Daether.syncContext.named.factory=rwlock-local",  # the repository can only be read
         "-Dmaven.test.failure.ignore=true",
+        "-Djacoco.skip=true",  # it slows the tests, and changes no verdict
         "--fail-at-end",
         *["--offline"] * is_offline,
         *project.settings.arguments,

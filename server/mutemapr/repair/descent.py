@@ -65,7 +65,9 @@ class Descent:
         self._search_in_jvms(0 if self._memo.exists() else _SECONDS_BEFORE_ASKING)
         try:
             if self._has_build and not self.cancel.is_set():
-                self._step_down(self._ask_build())
+                with self._clock.paused():
+                    ruled = self._ask_build()
+                self._step_down(ruled)
         except StoppedError:
             self.stats.stopped = self.stats.stopped and "cancelled"
         ruled = self._last_word if self._last_word and self._last_word.is_ready else None
@@ -144,8 +146,9 @@ class Descent:
     def _search_in_build(self, judge: BuildJudge, ruled: LastWord) -> None:
         tool = self._program.project.tool.capitalize()
         self.progress(f"Having {tool} show what the failing tests run")
-        if not (targets := self.pool.submit(judge.targets).result()):
-            return
+        with self._clock.paused():
+            if not (targets := self.pool.submit(judge.targets).result()):
+                return
         self._baseline.targets = {each.test: each for each in targets}
         note = f"{tool} itself tests each candidate, which is slow: MuTemAPR's own run of the tests differs."
         self._locate_again(Way(note=note, is_by_build=True))

@@ -7,7 +7,7 @@ from itertools import count
 from mutemapr.errors import UserError
 from mutemapr.jvm.outcome import EntryClass, Group, Survey, top_level
 from mutemapr.project.description import Module
-from mutemapr.project.reports import failing_classes, report_folders, reports_in
+from mutemapr.project.reports import Report, failing_classes, report_folders, reports_in
 from mutemapr.repair.baseline.coverage_cache import CoverageCache
 from mutemapr.repair.baseline.dependencies import Dependencies
 from mutemapr.repair.baseline.outcomes import Baseline, classes_of
@@ -75,7 +75,7 @@ class Suite:
         ours = sum(self._millis.values()) / 1000
         if self._millis.keys() >= set(self._entries) and not (settings.include or settings.exclude):
             return ours
-        return None if (reported := self._reported_seconds) is None else max(ours, reported)
+        return max(ours, self._reported_seconds) if self._has_full_reports else None
 
     def first_run(self, request: Request) -> None:
         self._progress("Running the tests")
@@ -126,14 +126,24 @@ class Suite:
             classes = [each.name for unit in units for each in self._build.classes(unit)]
             classes += [name for _, name in self._entries]
             return named_entries(request.tests, self._entries, classes)
-        if request.is_after_save or 1000 * (self._reported_seconds or 0) < _MILLIS_OF_SHORT_SUITE:
+        if request.is_after_save or 1000 * self._reported_seconds < _MILLIS_OF_SHORT_SUITE:
             return []
         return self._reported_failures
 
     @cached_property
-    def _reported_seconds(self) -> float | None:
-        folders = [folder for module in self._modules for folder in report_folders(module)]
-        return sum(seconds) if (seconds := [each.seconds for each in reports_in(folders)]) else None
+    def _reports(self) -> list[Report]:
+        return list(reports_in(folder for module in self._modules for folder in report_folders(module)))
+
+    @cached_property
+    def _has_full_reports(self) -> bool:
+        """After a run of a few classes, they say little of the rest."""
+        expected = {top_level(each[1]) for each in self._entries if self.may_hold_tests(each)}
+        reported = {test.suite for report in self._reports for test in report.tests}
+        return bool(reported) and 2 * len(reported) >= len(expected)
+
+    @property
+    def _reported_seconds(self) -> float:
+        return sum(each.seconds for each in self._reports)
 
     @cached_property
     def _reported_failures(self) -> list[EntryClass]:

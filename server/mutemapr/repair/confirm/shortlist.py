@@ -106,7 +106,7 @@ class Shortlist:
         for _ in range(2):  # the second time for those that take the place of any that failed
             yield from self._confirm((yield from self._hopeful(count, clock)))
         if not self.verified:
-            # These are never verified, so they are worth no further test classes.
+            # Partial fixes are worth no further test classes.
             partial_fixes = [
                 (green, Nominee(each, self.ranker.features(Verdict(each, Kind.PASSES_SOME))))
                 for green, each in self._partial
@@ -114,6 +114,11 @@ class Shortlist:
             partial_fixes.sort(key=lambda each: (-each[0], each[1].features.cost))
             self._tried_partial = [each for _, each in partial_fixes[:_PARTIAL_FIXES_TRIED]]
             yield from self._confirm(self._tried_partial)
+            # Only a warm JVM had kept these from passing. They now need all the tests that a fix does.
+            for each in [each for each in self._tried_partial if each.is_verified]:
+                self._tried_partial.remove(each)
+                self._plausible[self._identity(each.patch)] = Nominee(each.patch, each.features)
+                yield from self._confirm((yield from self._hopeful(1, clock)))
 
     def submit(self, last_word: LastWord, count: int, all_of_them: bool) -> None:
         """The best fix, or all that are to be shown. Once the build has refused one, none goes without it."""

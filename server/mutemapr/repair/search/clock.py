@@ -39,7 +39,7 @@ class Clock:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """While further tests have their first run."""
+        """While further tests, or the user's build, have their first run."""
         self._paused_at = time.monotonic()
         try:
             yield
