@@ -66,8 +66,8 @@ class Descent:
         try:
             if self._has_build and not self.cancel.is_set():
                 with self._clock.paused():
-                    ruled = self._ask_build()
-                self._step_down(ruled)
+                    asked = self._ask_build()
+                self._step_down(asked)
         except StoppedError:
             self.stats.stopped = self.stats.stopped and "cancelled"
         ruled = self._last_word if self._last_word and self._last_word.is_ready else None
