@@ -11,7 +11,16 @@ def launch(folder="/", **settings):
     facts = {"goal": "test", "module": "m", "folder": str(folder), "properties": {}, "runners": []}
     facts |= {"runsOnlyPlatform": "false", "toolchainJava": None, "javaHome": "/jdk"}
     return launch_of(
-        Step({**facts, "testOutput": "target/test-classes", "settings": list(settings.items())}), (), {}
+        Step(
+            {
+                **facts,
+                "output": "classes",
+                "testOutput": "target/test-classes",
+                "settings": list(settings.items()),
+            }
+        ),
+        (),
+        {},
     )
 
 

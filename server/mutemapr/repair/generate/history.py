@@ -14,7 +14,7 @@ from mutemapr.repair.execution.schema import fits
 from mutemapr.repair.generate.restorations import restorations
 from mutemapr.repair.generate.source import Candidate, Round
 from mutemapr.repair.generate.templates import Templates
-from mutemapr.repair.generate.titles import title_of, title_of_last_resort, title_of_move
+from mutemapr.repair.generate.titles import title_of, title_of_move
 from mutemapr.repair.judge.verdict import Kind, Verdict
 from mutemapr.repair.patch import Change, Patch, PlacedEdit
 from mutemapr.repair.regression.change import undoing
@@ -116,12 +116,7 @@ class OldCode:
             if not (change := _change(file, splices, doubt)):
                 return None
             changes.append(change)
-        patch = Patch(tuple(changes), "history")
-        if not self._regression.is_last_resort(patch):
-            return patch
-        title = title_of_last_resort(self._round.program.files_in(patch))
-        named = (c._replace(edits=tuple(each._replace(title=title) for each in c.edits)) for c in changes)
-        return Patch(tuple(named), "history")
+        return Patch(tuple(changes), "history")
 
 
 def _change(file: SourceFile, splices: Sequence[Splice], doubt: float) -> Change | None:

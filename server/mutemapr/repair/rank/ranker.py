@@ -6,6 +6,7 @@ from math import log1p
 from typing import NamedTuple
 
 from mutemapr.repair.diagnose.failure import Failure
+from mutemapr.repair.generate.titles import title_of_last_resort
 from mutemapr.repair.judge.verdict import Departures, Verdict
 from mutemapr.repair.patch import Patch
 from mutemapr.repair.rank.checks import CHECKS, Check
@@ -67,6 +68,12 @@ class PatchRanker:
 
     def is_doubtful(self, patch: Patch) -> bool:
         return bool(self._doubts(patch))
+
+    def title(self, patch: Patch) -> str:
+        """Also several small edits can add up to an undoing."""
+        if self._regression and self._regression.is_last_resort(patch):
+            return title_of_last_resort(self._regression.change.program.files_in(patch))
+        return patch.title
 
     def warnings(self, patch: Patch) -> tuple[Check, ...]:
         diff = self._diff(patch)

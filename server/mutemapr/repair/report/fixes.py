@@ -17,7 +17,7 @@ def repair_of(nominee: Nominee, shortlist: Shortlist) -> Repair:
     root, files = shortlist.program.project.root, shortlist.program.files_in(patch)
     warnings = shortlist.ranker.warnings(patch)
     return Repair(
-        title=patch.title,
+        title=shortlist.ranker.title(patch),
         origin=patch.origin,
         score=_score(nominee, shortlist),
         verified=nominee.is_verified,
