@@ -45,8 +45,9 @@ def way_of_repair(result):
 
 def test_cucumber(tmp_path, repair):
     libraries = [f"io.cucumber:cucumber-{each}:7.20.1" for each in ("java", "junit-platform-engine")]
+    pom = POM.read_text().replace("5.14.5", "5.11.4")
     files = {
-        "pom.xml": depending(POM.read_text(), *libraries, "org.junit.platform:junit-platform-suite:1.14.5"),
+        "pom.xml": depending(pom, *libraries, "org.junit.platform:junit-platform-suite:1.11.4"),
         "src/test/java/park/FeaturesTest.java": """package park; import org.junit.platform.suite.api.*;
             @Suite @IncludeEngines("cucumber") @SelectPackages("park") class FeaturesTest {}""",
         "src/test/java/park/Steps.java": f"""package park; public class Steps {{
