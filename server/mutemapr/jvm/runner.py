@@ -20,7 +20,7 @@ from mutemapr.jvm.outcome import WHOLE_CLASS, Group, Outcome, Survey, Trial, Wat
 from mutemapr.jvm.process import Jvm, JvmLostError, Message, StoppedError
 from mutemapr.jvm.scratch_copy import ScratchCopy, remove
 from mutemapr.project.description import Module
-from mutemapr.project.order import built_classes
+from mutemapr.project.order import admitted_classes
 from mutemapr.project.patterns import regex_of
 
 JVM_ENDED = "The JVM ended"
@@ -237,7 +237,7 @@ class Runner:
             "includedMethods": [regex_of(each).pattern for each in launch.method_filter.includes],
             "excludedMethods": [regex_of(each).pattern for each in launch.method_filter.excludes],
             "suiteFiles": [self._copy.relocated(str(each)) for each in launch.suite_files],
-            "suiteClasses": list(filter(launch.runs_class, built_classes(launch))) if has_testng else [],
+            "suiteClasses": admitted_classes(launch) if has_testng else [],
         }
 
     def _clean_up(self, report: Message) -> bool:

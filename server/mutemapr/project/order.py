@@ -13,6 +13,11 @@ def built_classes(launch: Launch) -> list[str]:
     return [name for folder in launch.class_folders for name in _classes_in(folder, "", files_first)]
 
 
+def admitted_classes(launch: Launch) -> list[str]:
+    """Of the built ones, those that the build hands to the test framework."""
+    return list(filter(launch.runs_class, built_classes(launch)))
+
+
 def in_order(names: Iterable[str], launch: Launch) -> list[str]:
     """Where the build leaves it to the file system, those that it has not compiled yet come last."""
     if launch.order.endswith("alphabetical"):

@@ -44,6 +44,11 @@ def spliced(data: bytes, splices: Iterable[Splice]) -> bytes:
     return b"".join([*pieces, data[done:]])
 
 
+def spliced_part(data: bytes, start: int, end: int, splices: Iterable[Splice]) -> bytes:
+    """Those bytes of `data`, with splices that lie within them."""
+    return spliced(data[start:end], (Splice(s.start - start, s.end - start, s.text) for s in splices))
+
+
 def moved(offset: int, splices: Iterable[Splice]) -> int:
     """Where the byte at that offset is once the splices are applied."""
     return offset + sum(each.growth for each in splices if each.end <= offset)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
-from mutemapr.project.description import Launch, Module, Project, ProjectOptions, TestTask
+from mutemapr.project.description import Module, Project, ProjectOptions, TestTask
 from mutemapr.project.loading import load_project
-from mutemapr.project.order import built_classes
+from mutemapr.project.order import admitted_classes
 from mutemapr.project.reports import failing_classes, report_folders
 from mutemapr.repair.baseline.targets import names_any
 
@@ -28,14 +28,12 @@ def project_for(
         failing = failing_classes([task.reports])
         if not patterns:
             return bool(failing)
-        return names_any(patterns, set(task.classes()).difference(_classes(module.launch)) | failing)
+        return names_any(patterns, set(task.classes()).difference(admitted_classes(module.launch)) | failing)
 
     project = load_project(folder, options, progress, cancel)
     if tasks := tuple(t.name for m in project.modules for t in m.undescribed_tasks if wants_task(t, m)):
         project = load_project(folder, replace(options, test_tasks=tasks), progress, cancel)
         return project.with_executions(lambda module: True)
-    return project.with_executions(lambda module: wants(_classes(module.launch), report_folders(module)))
-
-
-def _classes(launch: Launch) -> list[str]:
-    return [name for name in built_classes(launch) if launch.runs_class(name)]
+    return project.with_executions(
+        lambda module: wants(admitted_classes(module.launch), report_folders(module))
+    )

@@ -7,6 +7,7 @@ is how the test then ends, and what the changed methods have returned.
 import re
 import time
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import zip_longest
 from threading import Lock
 
@@ -67,7 +68,7 @@ class Oracle:
             return None
         differing = [key for key in old if patched.get(key) != old[key]]
         added = sum(now.get(key) == old[key] for key in differing)
-        found = Departures(added, 0 if self._has_new_expectations() else len(differing) - added)
+        found = Departures(added, 0 if self._has_new_expectations else len(differing) - added)
         self._examined += 1
         if not (any(found) or is_last_resort):
             self._cost_to_beat = min(self._cost_to_beat, patch.cost + _LEAD)
@@ -119,6 +120,7 @@ class Oracle:
         spread = [each for row in zip_longest(*methods) for each in row if each]
         return sorted(spread[:_MOST_TESTS], key=lambda each: each.test[:2])
 
+    @cached_property
     def _has_new_expectations(self) -> bool:
         """Then the user meant a new behaviour, and only what the change left alone has to stay."""
         coverages = self._baseline.passing_coverage, self._baseline.failing_coverage

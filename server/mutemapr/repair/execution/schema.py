@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import CONSTRUCTORS, modifiers_of, part, text
-from mutemapr.java.syntax.source import Splice, is_import, spliced
+from mutemapr.java.syntax.source import Splice, is_import, spliced_part
 from mutemapr.java.types.naming import parameter_name, parameter_nodes
 from mutemapr.jvm.compiler import REQUIRED, Piece, Source
 from mutemapr.repair.execution.regions import Region, Regions, variable_span
@@ -224,8 +224,7 @@ def _modifiers(method: Node) -> str:
 
 
 def _changed(data: bytes, start: int, end: int, splices: _Splices) -> str:
-    moved = (Splice(each.start - start, each.end - start, each.text) for each in splices)
-    return spliced(data[start:end], moved).decode()
+    return spliced_part(data, start, end, splices).decode()
 
 
 def _with_insertions(data: bytes, start: int, end: int, insertions: Iterable[_Insertion]) -> list[Piece]:

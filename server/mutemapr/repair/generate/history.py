@@ -7,7 +7,7 @@ from functools import cache, reduce
 from math import inf
 
 from mutemapr.java.syntax.nodes import FIELDS, name_of, parse, text, walk
-from mutemapr.java.syntax.source import Splice, difference, spliced
+from mutemapr.java.syntax.source import Splice, difference, spliced_part
 from mutemapr.java.syntax.tokens import distance, tokens
 from mutemapr.jvm.outcome import Test
 from mutemapr.repair.execution.schema import fits
@@ -42,11 +42,12 @@ class OldCode:
         members = (each.node for side in regression.members for each in side)
         self._locals = {text(each) for each in declared_in(*members)}
         self._fields_of = cache(_fields_of)
-        patches = sorted(dict.fromkeys(self._patches()), key=self._turn)
+        undoings = self._undoings()
+        patches = sorted(dict.fromkeys(self._patches(undoings)), key=self._turn)
         self._queue = [each for each in patches if not regression.is_last_resort(each)]
         self._best = self._queue[:_JOINED_WITH_EACH]
         self._partial_fixes: Counter[frozenset[Test]] = Counter()
-        self._last_resorts = [each for each in self._undoings() if regression.is_last_resort(each)]
+        self._last_resorts = [each for each in undoings if regression.is_last_resort(each)]
 
     @property
     def is_waiting(self) -> bool:
@@ -75,13 +76,8 @@ class OldCode:
         """Most guesses are not, and javac is slow to say so."""
         bodies = self._round.program.bodies_changed_by(patch) or ()
         for file, member in {(file, member) for file, member, _ in bodies}:
-            start, end = member.byte_range
-            own = (
-                Splice(s.start - start, s.end - start, s.text)
-                for f, m, s in bodies
-                if (f, m) == (file, member)
-            )
-            root = parse(b"class A {%s}" % spliced(file.data[start:end], own)).root_node
+            own = (splice for f, m, splice in bodies if (f, m) == (file, member))
+            root = parse(b"class A {%s}" % spliced_part(file.data, *member.byte_range, own)).root_node
             if root.has_error > member.has_error or (unbound(root) & self._locals) - self._fields_of(file):
                 return False
         return True
@@ -89,9 +85,9 @@ class OldCode:
     def _turn(self, patch: Patch) -> float:
         return patch.cost + WEIGHTS.token_taken_back * self._regression.taken_back(patch)
 
-    def _patches(self) -> Iterator[Patch]:
+    def _patches(self, undoings: Sequence[Patch]) -> Iterator[Patch]:
         """Beside a slip in moved code there may be others, which the culprits already pin down."""
-        yield from (undoings := self._undoings())
+        yield from undoings
         groups = self._regression.by_member
         small = filter(None, (self._patch(undoing(own), 0) for own in groups if len(groups) > 1))
         others = [e for e in small if fits(e, self._round.program) and not self._regression.is_last_resort(e)]

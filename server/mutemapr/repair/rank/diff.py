@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import is_member, parse, walk
-from mutemapr.java.syntax.source import Splice, is_import, spliced
+from mutemapr.java.syntax.source import is_import, spliced_part
 from mutemapr.java.syntax.tokens import Tokens, tokens_of
 from mutemapr.repair.diagnose.failure import Failure
 from mutemapr.repair.patch import Patch
@@ -45,12 +45,10 @@ class Diff:
                 yield file.data, file.patched(self.patch)
                 continue
             for start, end in (each.byte_range for each in members if each):
-                own = (
-                    Splice(s.start - start, s.end - start, s.text) for s in splices if start <= s.start < end
-                )
+                own = (each for each in splices if start <= each.start < end)
                 yield (
                     b"class A {%s}" % file.data[start:end],
-                    b"class A {%s}" % spliced(file.data[start:end], own),
+                    b"class A {%s}" % spliced_part(file.data, start, end, own),
                 )
 
 
