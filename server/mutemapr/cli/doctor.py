@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from mutemapr.cli.program import BuildToolOption, printable
+from mutemapr.cli import options
+from mutemapr.cli.program import printable
 from mutemapr.errors import UserError
 
 if TYPE_CHECKING:
@@ -20,16 +21,14 @@ _TOPIC_WIDTH = 8
 
 
 def doctor(
-    project: Annotated[Path, typer.Argument(help="The project's folder.")] = Path(),
-    model: Annotated[
-        Path | None, typer.Option(help="A model bundle.", show_default="the shipped one")
-    ] = None,
-    java_home: Annotated[Path | None, typer.Option(help="The JDK.", show_default="the build's")] = None,
-    build_tool: BuildToolOption = None,
-    encoding: Annotated[str | None, typer.Option(help="Of the sources.", show_default="the build's")] = None,
-    classpath: Annotated[str | None, typer.Option(help="Libraries, when there is no build file.")] = None,
-    source_dir: Annotated[list[Path] | None, typer.Option(help="Sources, with --classpath.")] = None,
-    test_dir: Annotated[list[Path] | None, typer.Option(help="Tests, with --classpath.")] = None,
+    project: options.Folder = Path(),
+    model: options.Model = None,
+    java_home: options.JavaHome = None,
+    build_tool: options.BuildTool = None,
+    encoding: options.Encoding = None,
+    classpath: options.Classpath = None,
+    source_dir: options.SourceDirs = None,
+    test_dir: options.TestDirs = None,
 ) -> None:
     """Show what a repair would use, and how to fix what is missing. Runs no test."""
     from mutemapr.confinement.sandbox import protection
@@ -40,12 +39,12 @@ def doctor(
     from mutemapr.project.team import FILE
     from mutemapr.storage import checked_cache
 
-    options = ProjectOptions(
+    wanted = ProjectOptions(
         classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home, build_tool
     )
     findings = _Findings()
     with findings.about("Build"):
-        described = load_project(project, options, lambda message: typer.echo(message, err=True))
+        described = load_project(project, wanted, lambda message: typer.echo(message, err=True))
         java_home = compiling_jdk(described, java_home).home
         findings.found(f"{_TOOL_NAMES[described.tool]} in {described.root}")
         for note in described.notes:

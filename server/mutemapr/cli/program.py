@@ -3,16 +3,11 @@
 import re
 import sys
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from mutemapr.errors import UserError
-
-BuildToolOption = Annotated[
-    Literal["maven", "gradle"] | None,
-    typer.Option(help="For a project that has both builds.", show_default="the one that works"),
-]
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 

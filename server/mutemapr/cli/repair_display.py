@@ -1,6 +1,7 @@
 """What people see of a repair: progress on stderr, results on stdout."""
 
 import re
+import shlex
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,8 +13,10 @@ from rich.status import Status
 from rich.style import Style
 from rich.text import Text
 
+from mutemapr.cli.diagnosis_display import diagnosis_lines
 from mutemapr.cli.program import printable
 from mutemapr.project.description import NotRun
+from mutemapr.project.reports import without_arguments
 from mutemapr.repair.diagnose.failure import Failure
 from mutemapr.repair.report.formats import diff_of, listed
 from mutemapr.repair.report.result import Repair, Result
@@ -21,7 +24,7 @@ from mutemapr.repair.workspace.paths import relative
 
 _SHOWN_TESTS = 5
 _SHOWN_EXTERNAL = 50
-_SHOWN_SUSPECTS = 10
+_WIDEST_TEXT = 120
 _SECONDS_BETWEEN_LOG_LINES = 10
 _DIFF_STYLES = {"---": "bold", "+++": "bold", "@@": "cyan", "-": "red", "+": "green"}
 
@@ -61,19 +64,24 @@ class Display:
             self._show(fix, "First fix")
             self.__enter__()
 
+    def explanation(self, result: Result) -> None:
+        self._diagnosis(result)
+        self._culprits(result)
+        self._remarks(result)
+        if result.suspicious:
+            self._say("`mutemapr repair` searches for a fix.", "dim")
+
     def result(self, result: Result) -> None:
-        root = result.project.root
-        if result.culprits:
-            self._say(
-                f"The tests passed at {result.last_green}. This part of the change since fails them:", "bold"
-            )
-            self._diff("".join(each.diff for each in result.culprits))
+        self._culprits(result)
         for rank, fix in enumerate(result.fixes, 1):
             heading = f"Fix {rank} of {len(result.fixes)}" if fix.verified else "Best partial fix"
             if self._first is None or fix.changes != self._first.changes:
                 self._show(fix, heading)
-            elif len(result.fixes) > 1 or fix.proof != self._first.proof or not fix.verified:
+            elif (
+                len(result.fixes) > 1 or fix.proof != self._first.proof or fix.explanation or not fix.verified
+            ):
                 self._say(f"{heading}: the first fix, above ({fix.proof})", "bold")
+                self._effect(fix)
                 self._tests("Still failing", fix.still_failing)
                 self._say("")
         if self._first and not any(fix.verified for fix in result.fixes):
@@ -81,19 +89,33 @@ class Display:
         if by_build := sum(fix.verified and fix.confirmed_by == "build" for fix in result.fixes):
             subject = "each fix" if by_build > 1 else "the best fix"
             self._say(f"{result.project.tool.capitalize()} itself has confirmed {subject}.", "green")
+        if result.status == "repaired":
+            self._failures(result.failures)
+        else:
+            if result.failures:
+                self._say("No fix makes all the tests pass.\n", "bold red")
+            self._diagnosis(result)
+        self._remarks(result)
+
+    def _diagnosis(self, result: Result) -> None:
         if result.status == "already-passing":
             self._say(_passing(result), "green")
         elif not result.failures:
             self._say("No verdict: no test failed, but some could not run to their end.", "bold yellow")
-        elif result.status != "repaired":
-            self._say("No fix makes all the tests pass.", "bold red")
-            self._tests("Failing", result.failing_tests)
+        else:
+            for line, style in diagnosis_lines(
+                result, min(self._out.width, _WIDEST_TEXT) if self._out.is_terminal else _WIDEST_TEXT
+            ):
+                self._say(line, style)
+
+    def _culprits(self, result: Result) -> None:
+        if result.culprits:
             self._say(
-                "Most suspicious lines, with their share of the suspicion:" if result.suspicious else ""
+                f"The tests passed at {result.last_green}. This part of the change since fails them:", "bold"
             )
-            for each in result.suspicious[:_SHOWN_SUSPECTS]:
-                self._say(f"  {each.belief:4.0%}  {relative(each.path, root)}:{each.line}")
-        self._failures(result.failures)
+            self._diff("".join(each.diff for each in result.culprits))
+
+    def _remarks(self, result: Result) -> None:
         self._tests("Tests that open sockets or start processes", result.external_tests, _SHOWN_EXTERNAL)
         self._tests("Set aside as flaky", result.flaky_tests, limit=len(result.flaky_tests))
         self._not_run(result.not_run)
@@ -114,14 +136,22 @@ class Display:
                 if patch
                 else "No file was changed. --apply writes the best fix."
             )
+        elif result.status == "partial" and (mended := _mended_methods(result)):
+            tests = shlex.quote(",".join(mended))
+            self._say(f"No file was changed. To fix only what the partial fix does: --test {tests} --apply")
 
     def _show(self, fix: Repair, heading: str) -> None:
         self._say(f"{heading}: {fix.title} ({fix.proof})", "bold")
+        self._effect(fix)
         self._tests("Turns green", fix.turned_green)
         self._tests("Still failing", fix.still_failing)
         for warning in fix.warnings.values():
             self._say(f"Careful: {warning}", "yellow")
         self._diff(diff_of(fix))
+
+    def _effect(self, fix: Repair) -> None:
+        if fix.explanation:
+            self._say(fix.explanation.text)
 
     def _diff(self, diff: str) -> None:
         for line in diff.split("\n"):
@@ -151,6 +181,15 @@ class Display:
     def _say(self, line: str, style: str = "") -> None:
         # Rich would turn the tabs of a diff into spaces.
         self._out.print(Segments([Segment(printable(f"{line}\n"), Style.parse(style) if style else None)]))
+
+
+def _mended_methods(result: Result) -> list[str]:
+    """Those of the causes that the partial fix mends whole, if they are few enough to type."""
+    green = set(result.fixes[0].turned_green)
+    tests = (test for each in result.causes if green.issuperset(each.tests) for test in each.tests)
+    failing = set(map(without_arguments, result.fixes[0].still_failing))
+    methods = [each for each in dict.fromkeys(map(without_arguments, tests)) if each not in failing]
+    return methods if len(methods) <= _SHOWN_TESTS else []
 
 
 def _passing(result: Result) -> str:

@@ -1,7 +1,8 @@
 """Tests, how to run them, and how they went."""
 
+import re
 from base64 import b64decode, b64encode
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from mutemapr.jvm.footprint import Footprint
 from mutemapr.jvm.process import Message
+from mutemapr.jvm.values import Intervention, Slice, Values
 
 Probes = NDArray[np.int32]
 # A module, and a class that is handed to its test framework.
@@ -18,6 +20,7 @@ EntryClass = tuple[str, str]
 # The id of a failure outside any test, as in a class's set-up.
 WHOLE_CLASS = ""
 NO_TICK_LIMIT = 1 << 62
+_IDENTITY = re.compile(r"@[0-9a-f]+|\$Lambda\S*")
 
 
 class Test(NamedTuple):
@@ -61,6 +64,7 @@ class Trial(NamedTuple):
     # It ends at this many failures, and at a runaway. 0 runs everything.
     failure_limit: int = 0
     variation: Variation | None = None
+    intervention: Intervention | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -96,10 +100,18 @@ class Outcome:
     runs: int
     # A digest of what the watched methods returned.
     results: int
+    # By site, if they were observed.
+    values: Mapping[int, Values]
+    slice: Slice | None
 
     @property
     def passed(self) -> bool:
         return self.failure is None and not self.skipped
+
+    @property
+    def steady_message(self) -> str:
+        """Without the identities of objects, which differ from run to run."""
+        return _IDENTITY.sub("", self.message)
 
     @staticmethod
     def read(module: str, message: Message) -> "Outcome":
@@ -124,6 +136,8 @@ class Outcome:
             message.get("refusedNetwork", False),
             int(not message.get("skipped")),
             message.get("results", 0),
+            {int(site): Values.read(each) for site, each in message.get("values", {}).items()},
+            Slice.read(message["slice"]) if "slice" in message else None,
         )
 
     def written(self) -> Message:

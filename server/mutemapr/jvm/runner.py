@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from threading import Event
+from typing import Literal
 
 import numpy as np
 
@@ -19,9 +20,13 @@ from mutemapr.jvm.jdk import Jdk, find_jdk
 from mutemapr.jvm.outcome import WHOLE_CLASS, Group, Outcome, Survey, Trial, Watch, probes_of
 from mutemapr.jvm.process import Jvm, JvmLostError, Message, StoppedError
 from mutemapr.jvm.scratch_copy import ScratchCopy, remove
+from mutemapr.jvm.values import Observation
 from mutemapr.project.description import Module
 from mutemapr.project.order import admitted_classes
 from mutemapr.project.patterns import regex_of
+
+# What is to be seen of a run, beside its outcome.
+Lens = Watch | Observation | Literal["slice"]
 
 JVM_ENDED = "The JVM ended"
 
@@ -88,13 +93,13 @@ class Runner:
         return survey
 
     def trials(
-        self, trials: Sequence[Trial], overlays: Sequence[Path], watch: Watch | None = None
+        self, trials: Sequence[Trial], overlays: Sequence[Path], lens: Lens | None = None
     ) -> Iterator[list[Outcome] | None]:
         """The outcomes of each trial; None for one that ended the JVM."""
         done = 0
         with self._conditions.external.turn(self._has_network):
             while done < len(trials):
-                jvm = self._send(trials[done:], overlays, watch=watch and watch._asdict())
+                jvm = self._send(trials[done:], overlays, **_asking_for(lens))
                 for trial in trials[done:]:
                     done += 1
                     millis = sum(group.millis * len(group.ids or range(100)) for group in trial.groups)
@@ -216,7 +221,8 @@ class Runner:
         listed = [
             {"candidate": number, "failureLimit": limit, "groups": list(map(_message, groups))}
             | ({"variation": variation._asdict()} if variation else {})
-            for groups, number, limit, variation in trials
+            | ({"intervention": intervention._asdict()} if intervention else {})
+            for groups, number, limit, variation, intervention in trials
         ]
         folders = None if overlays is None else [*overlays, *self._folders]
         jvm = self._start()
@@ -256,6 +262,14 @@ class Runner:
             f"The JVM for the tests of {self._module.name} does not start. Check that the tests run in the "
             f"build, and that the JDK in {self._jdk.home} is the right one (--java-home).\n{error}"
         )
+
+
+def _asking_for(lens: Lens | None) -> Message:
+    if isinstance(lens, Watch):
+        return {"watch": lens._asdict()}
+    if isinstance(lens, Observation):
+        return {"observation": {"operands": lens.operands, "isDetailed": lens.is_detailed}}
+    return {"slices": lens == "slice"}
 
 
 def _message(group: Group) -> Message:

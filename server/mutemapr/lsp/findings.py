@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from lsprotocol import types
@@ -10,9 +11,9 @@ from lsprotocol import types
 from mutemapr.errors import UserError
 from mutemapr.lsp.declared_tests import declared_tests
 from mutemapr.lsp.documents import Documents
-from mutemapr.lsp.notices import counted
 from mutemapr.project.description import Project
 from mutemapr.repair.diagnose.failure import Failure
+from mutemapr.repair.diagnose.wording import counted
 from mutemapr.repair.report.result import Repair, Result
 
 # Besides the lines that a verified fix changes.
@@ -50,19 +51,22 @@ def marks_of(run: Run, documents: Documents) -> dict[tuple[Path, int], Mark]:
     result = run.result
     verified = [fix for fix in result.fixes if fix.verified]
     places = [place for fix in verified for place in _places(fix)]
-    places += [(suspect.path, suspect.line) for suspect in result.suspicious[:_SUSPICIOUS_LINES]]
-    links = [link for each in result.failures[:_LINKED_TESTS] if (link := _link(each, result, documents))]
-    failing = counted(len(result.failing_tests), "failing test")
+    suspects = {(e.path, e.line): (tests, e.why) for tests, e in result.leading_suspects(_SUSPICIOUS_LINES)}
+    link_to = cache(lambda failure: _link(failure, result, documents))
     marks = {}
-    for path, line in dict.fromkeys(places):
+    for path, line in dict.fromkeys([*places, *suspects]):
         if document := documents.current(path):
             fixes = tuple(fix for fix in verified if (path, line) in _places(fix))
+            tests, why = (result.failing_tests, [fixes[0].explanation]) if fixes else suspects[path, line]
+            claim = "A fix here repairs" if fixes else "Possible cause of"
+            reasons = [each.text for each in why if each]
+            failures = [each for each in result.failures if each.test in tests][:_LINKED_TESTS]
             diagnostic = types.Diagnostic(
                 range=document.text.range(*document.text.code_on(line - 1)),
-                message=f"A fix here repairs {failing}." if fixes else f"Possible cause of {failing}.",
+                message="\n".join([f"{claim} {counted(len(tests), 'failing test')}.", *reasons]),
                 severity=types.DiagnosticSeverity.Warning if fixes else types.DiagnosticSeverity.Information,
                 source="MuTemAPR",
-                related_information=links,
+                related_information=list(filter(None, map(link_to, failures))),
             )
             marks[path, line] = Mark(run, document.uri, diagnostic, fixes)
     return marks

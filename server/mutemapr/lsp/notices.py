@@ -12,10 +12,6 @@ from pygls.lsp.server import LanguageServer
 from mutemapr.children.channel import Report
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def log(server: LanguageServer, message: str) -> None:
     server.window_log_message(types.LogMessageParams(types.MessageType.Info, message))
 

@@ -18,16 +18,17 @@ from mutemapr.repair.confirm.confirmer import Confirmer
 from mutemapr.repair.confirm.last_word import LastWord
 from mutemapr.repair.confirm.shortlist import Shortlist
 from mutemapr.repair.decoding.pool import DecoderPool
+from mutemapr.repair.diagnose.suspect import described
 from mutemapr.repair.execution.pool import WorkerPool
 from mutemapr.repair.execution.way import Way
 from mutemapr.repair.generate.source import Candidate, Round
 from mutemapr.repair.generate.templates import Templates
-from mutemapr.repair.judge.verdict import Kind, Verdict
+from mutemapr.repair.judge.verdict import Verdict
 from mutemapr.repair.loop import Loop
 from mutemapr.repair.patch import Patch
 from mutemapr.repair.report.conclusion import conclude
 from mutemapr.repair.report.findings import Findings
-from mutemapr.repair.report.fixes import repair_of
+from mutemapr.repair.report.fixes import explain_fixes, repair_of
 from mutemapr.repair.report.result import Repair, Result, Stats, Stopped
 from mutemapr.repair.search.clock import Clock
 from mutemapr.repair.search.scheduler import Scheduler
@@ -37,6 +38,8 @@ from mutemapr.storage import cache_folder, entry_name
 _SECONDS_TO_START_A_BUILD = 4
 # Most fixes are found sooner, and asking would only take a core from the search.
 _SECONDS_BEFORE_ASKING = 10
+# A shorter search, or one with a culprit, starts at once. The examination follows if it finds no fix.
+_SECONDS_WORTH_EXAMINING = 20
 
 
 @dataclass
@@ -62,12 +65,16 @@ class Descent:
         self._memo = cache_folder("contradicted") / entry_name(self._program.project.root)
 
     def result(self) -> Result:
-        self._search_in_jvms(0 if self._memo.exists() else _SECONDS_BEFORE_ASKING)
         try:
+            self._search_in_jvms(0 if self._memo.exists() else _SECONDS_BEFORE_ASKING)
             if self._has_build and not self.cancel.is_set():
                 with self._clock.paused():
                     asked = self._ask_build()
                 self._step_down(asked)
+            if self._shortlist and not self.cancel.is_set():
+                explain_fixes(self.findings, self._shortlist, self.pool, self._clock)
+            if not (self._has_fix or self.cancel.is_set()):
+                self._examine()
         except StoppedError:
             self.stats.stopped = self.stats.stopped and "cancelled"
         ruled = self._last_word if self._last_word and self._last_word.is_ready else None
@@ -99,30 +106,43 @@ class Descent:
         is_of_no_use = (
             not (is_trusted and self.findings.suspects) or self.findings.judge.is_in_doubt or ruled.missed()
         )
-        if is_of_no_use and not self._has_fix and self._clock.seconds < self._clock.timeout:
+        if (
+            is_of_no_use
+            and not (self._has_fix or self._request.only_explains)
+            and self._clock.seconds < self._clock.timeout
+        ):
             self._search_in_build(BuildJudge(baseline.build, self.java_home, failures), ruled)
 
     def _search_in_jvms(self, ask_after: float) -> None:
         blamed_by = cache(LastWord.wrongly_blamed)  # the loop asks at every step, and the targets stay
 
         def is_contradicted() -> bool:
-            if not self._last_word and self._clock.seconds >= ask_after and self._has_build:
-                self._last_word = LastWord(self._baseline, self._request, self.pool, self.java_home)
+            if self._clock.seconds >= ask_after:
+                self._start_build()
             ruled = self._last_word
             if not (ruled and ruled.is_ready and ruled.unchanged and not ruled.unchanged.error):
                 return False
             return findings.judge.is_in_doubt or bool(not self._request.tests and blamed_by(ruled))
 
-        findings = self.findings
-        if not findings.locator:
+        if not self.findings.diagnosis:
             return
+        if self._request.only_explains:
+            self._start_build()
+            self._examine()
+            if self._last_word:
+                self._last_word.wait()
+            return
+        self.stats.stopped = "cancelled"
+        regression = self.findings.regression
+        if self._clock.timeout >= _SECONDS_WORTH_EXAMINING and not (regression and regression.in_main_code):
+            self._examine()
+        findings = self.findings
         self._shortlist = shortlist = self._new_shortlist()
         loop = Loop(
             shortlist, self.pool, self._clock, self._request.top, self.stats, self.progress, self.cancel
         )
         for_build = (_SECONDS_TO_START_A_BUILD + (findings.suite.seconds() or 0)) * self._has_build
         scheduler = findings.scheduler(self.pool, self.decoders, shortlist.ranker, self.trace)
-        self.stats.stopped = "cancelled"
         with contextlib.suppress(StoppedError):
             self.stats.stopped = loop.search(
                 scheduler, for_build, lambda fix: self.on_fix(repair_of(fix, shortlist)), is_contradicted
@@ -131,6 +151,17 @@ class Descent:
             self.pool.rest(spare_too=False)
             loop.confirm_best()
         self._rest()
+
+    def _examine(self) -> None:
+        if self.findings.diagnosis and not self.findings.diagnosis.is_examined:
+            self.progress("Examining the failing runs")
+            self.findings = self.findings.examined(self.pool)
+            seconds = round(time.monotonic() - self.findings.first_run_ended, 2)
+            self.trace.write("diagnosis", suspects=described(self.findings.suspects), after_first_run=seconds)
+
+    def _start_build(self) -> None:
+        if not self._last_word and self._has_build:
+            self._last_word = LastWord(self._baseline, self._request, self.pool, self.java_home)
 
     def _ask_build(self) -> LastWord:
         request = self._request
@@ -150,6 +181,7 @@ class Descent:
             if not (targets := self.pool.submit(judge.targets).result()):
                 return
         self._baseline.targets = {each.test: each for each in targets}
+        self._baseline.index()
         note = f"{tool} itself tests each candidate, which is slow: MuTemAPR's own run of the tests differs."
         self._locate_again(Way(note=note, is_by_build=True))
         shortlist = self._new_shortlist()
@@ -173,8 +205,7 @@ class Descent:
                 reported, left = stats.candidates, clock.timeout - clock.seconds
                 self.progress(f"Searching with the build: {reported} candidates tested, {left:.0f} s left")
             for verdict in scheduler.step(self.pool.size):
-                stats.candidates += 1
-                stats.compiled += verdict.kind != Kind.UNCOMPILABLE
+                stats.count(verdict.kind)
                 shortlist.hear(verdict)
             stats.search_seconds = searched + clock.seconds - began
             shortlist.confirm_in_build(ruled, tuple(each.test for each in findings.failures()))

@@ -7,7 +7,6 @@ from threading import Event
 
 from mutemapr.repair.confirm.shortlist import Nominee, Shortlist
 from mutemapr.repair.execution.pool import WorkerPool
-from mutemapr.repair.judge.verdict import Kind
 from mutemapr.repair.report.result import Stats, Stopped
 from mutemapr.repair.search.clock import Clock
 from mutemapr.repair.search.scheduler import Scheduler
@@ -57,8 +56,7 @@ class Loop:
             if not is_confirming and (scheduler.is_exhausted or (not settled_at and is_in_vain())):
                 return "exhausted"
             for verdict in scheduler.step(0 if clock.is_paused else self.pool.size - is_confirming):
-                stats.candidates += 1
-                stats.compiled += verdict.kind != Kind.UNCOMPILABLE
+                stats.count(verdict.kind)
                 shortlist.hear(verdict)
             stats.search_seconds = clock.seconds - began
             if not is_confirming and clock.seconds - reported > _SECONDS_BETWEEN_REPORTS:

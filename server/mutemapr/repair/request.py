@@ -28,6 +28,8 @@ class Request:
     allows_external: bool = False
     # Nobody asked for this run. It trusts the cached passes, and allows no socket and no process.
     is_after_save: bool = False
+    # Then it ends with the diagnosis.
+    only_explains: bool = False
     # The file that gets every step.
     trace: Path | None = None
 

@@ -8,15 +8,45 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Weights:
-    # Factors on the belief in a statement, which starts as the square of its Ochiai value.
-    throws: float = 8.0  # the fault is often where it shows
-    on_stack: float = 2.0  # a caller passed the wrong value
-    named_by_test: float = 2.0  # tests are named after the class and the method that they are about
-    near_earlier_edit: float = 2.0  # the parts of one fix lie close together
+    # The belief in a statement is e to the weighted sum of its *signs*. These need only the first test run.
+    first_look: dict[str, float] = field(
+        default_factory=lambda: {
+            "ochiai": 2.0,  # of its logarithm, as are the next two
+            "recency": 1.0,
+            "model": 1.0,
+            "throws": 2.1,  # the fault is often where it shows
+            "on_stack": 0.7,  # a caller passed the wrong value
+            "class_named": 0.7,  # tests are named after the class and the method that they are about
+            "method_named": 0.7,
+            "near_earlier_edit": 0.7,  # the parts of one fix lie close together
+            "constant": -0.7,  # it has the signs of its user, which may as well be wrong itself
+            "folded_jump": -1.2,  # it has those of the test before it, and may never have run
+        }
+    )
+    # Once the failing runs have been examined. `benchmarks/diagnosis.py` fits these.
+    second_look: dict[str, float] = field(
+        default_factory=lambda: {
+            "ochiai": 2.0,
+            "recency": 1.0,
+            "model": 1.0,
+            "throws": 2.1,
+            "on_stack": 0.7,
+            "class_named": 0.7,
+            "method_named": 0.7,
+            "constant": -0.7,
+            "folded_jump": -1.2,
+            "in_slice": 1.0,
+            "flip_passes": 1.5,
+            "change_passes": 1.0,
+            "unusual": 0.5,
+        }
+    )
     ran_long_before: float = 0.1  # what ran only early in a test has mostly passed its assertions
-    constant_in_use: float = 0.5  # of the statement that uses it, which may as well be wrong itself
-    jump_under_test: float = 0.3  # of the test before it, since it may never have run
-    # These two also get the belief of the best statement that is neither, and so come first.
+    # Added to either, for the most that one of the statement's edits has done to a failing test.
+    after_edits: dict[str, float] = field(
+        default_factory=lambda: {"edit_passes": 1.1, "edit_gets_further": 0.7, "edit_changes_failure": 0.3}
+    )
+    # Factors. These two also get the belief of the best statement that is neither, and so come first.
     recently_changed: float = 8.0
     in_culprit: float = 8.0
 

@@ -4,7 +4,6 @@ A *variation* changes one value: a constant of a test, or an argument of a chang
 is how the test then ends, and what the changed methods have returned.
 """
 
-import re
 import time
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,7 +11,7 @@ from itertools import zip_longest
 from threading import Lock
 
 from mutemapr.java.syntax.nodes import name_of
-from mutemapr.jvm.outcome import Outcome, Test, Variation, Watch, top_level
+from mutemapr.jvm.outcome import Outcome, Test, Trial, Variation, Watch, top_level
 from mutemapr.repair.baseline.outcomes import Baseline
 from mutemapr.repair.execution.overlays import overlay_of
 from mutemapr.repair.execution.pool import Worker
@@ -31,7 +30,6 @@ _SECONDS_FOR_THE_OLD_VERSION = 2
 _MOST_PATCHES = 25
 # One that costs this much more than a patch that agrees cannot overtake it.
 _LEAD = 5
-_IDENTITY = re.compile(r"@[0-9a-f]+|\$Lambda\S*")
 
 _Behaviour = dict[tuple[Variation, Test], object]
 
@@ -94,7 +92,8 @@ class Oracle:
                 if found and time.monotonic() > deadline:
                     break
                 tests = [each for each in self._tests if (variation, each.test) in wanted]
-                outcomes = self._trials.varied(worker, overlay.folder, tests, self._watch, variation)
+                like = Trial((), variation=variation)
+                outcomes = self._trials.seen(worker, [overlay.folder], tests, self._watch, like)
                 found |= {
                     (variation, t): _seen(each) for t, each in outcomes.items() if (variation, t) in wanted
                 }
@@ -129,5 +128,5 @@ class Oracle:
 
 def _seen(outcome: Outcome) -> object:
     """The JVM's own messages name variables, which a refactoring may rename."""
-    message = "" if (outcome.failure or "").endswith("Exception") else _IDENTITY.sub("", outcome.message)
+    message = "" if (outcome.failure or "").endswith("Exception") else outcome.steady_message
     return "runs away" if outcome.ran_away else (outcome.failure, message, outcome.steps, outcome.results)

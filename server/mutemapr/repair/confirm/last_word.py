@@ -66,6 +66,11 @@ class LastWord:
         job = self._unchanged
         return job is None or (job.done() and not job.cancelled() and not job.exception())
 
+    def wait(self) -> None:
+        """For the run on the unchanged code."""
+        if self._unchanged:
+            self._unchanged.result()
+
     def ruling(self, sources: Mapping[Path, bytes]) -> Ruling:
         after, before = self._start(sources).result(), self.unchanged
         if after.error:

@@ -13,6 +13,7 @@ from typing import TypeVar
 from mutemapr.java.syntax.source import digest, without_blanks
 from mutemapr.repair.confirm.confirmer import Confirmation, Confirmer
 from mutemapr.repair.confirm.last_word import LastWord, Ruling
+from mutemapr.repair.diagnose.wording import Sentence
 from mutemapr.repair.execution.pool import WorkerPool
 from mutemapr.repair.judge.verdict import Kind, Verdict
 from mutemapr.repair.patch import Patch
@@ -38,6 +39,7 @@ class Nominee:
     # Only one that holds.
     confirmation: Confirmation | None = None
     ruling: Ruling | None = None
+    explanation: Sentence | None = None
 
     @property
     def is_verified(self) -> bool:

@@ -51,19 +51,17 @@ class Evidence:
                 path, _, line = frame.rpartition(":")
                 self._frames[path.rpartition("/")[2]].setdefault(int(line), depth == 0)
 
-    def factor(self, view: View, statement: Node) -> float:
-        """On the belief in it."""
+    def signs(self, view: View, statement: Node) -> dict[str, float]:
         threw, member = self._on_stack(view).get(statement), member_of(statement)
-        factor = 1.0 if threw is None else WEIGHTS.throws if threw else WEIGHTS.on_stack
-        if any(view.file.path.stem.lower() in owner.rpartition(".")[2] for owner, _, _ in self._names):
-            factor *= WEIGHTS.named_by_test
-        if member.type == "method_declaration" and any(
-            name_of(member).lower() in m for _, _, m in self._names
-        ):
-            factor *= WEIGHTS.named_by_test
-        if view.is_patched or self._base.touches(view.file.path, *member.byte_range):
-            factor *= WEIGHTS.near_earlier_edit
-        return factor
+        stem = view.file.path.stem.lower()
+        method = name_of(member).lower() if member.type == "method_declaration" else None
+        return {
+            "throws": threw is True,
+            "on_stack": threw is False,
+            "class_named": any(stem in owner.rpartition(".")[2] for owner, _, _ in self._names),
+            "method_named": any(method in test for _, _, test in self._names) if method else False,
+            "near_earlier_edit": view.is_patched or self._base.touches(view.file.path, *member.byte_range),
+        }
 
     def hints(self, view: View, statement: Node) -> Hints:
         has_met_null = self._has_met_null and self._on_stack(view).get(statement, False)

@@ -1,11 +1,11 @@
 """Ranks statements by Ochiai's formula. The failing tests, the user's changes and the model weigh in."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cache
+from math import log
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,7 @@ from mutemapr.repair.baseline.outcomes import Baseline
 from mutemapr.repair.decoding.jobs import Hints, Statement
 from mutemapr.repair.decoding.pool import DecoderPool
 from mutemapr.repair.diagnose.evidence import Evidence, View, recency
-from mutemapr.repair.diagnose.suspect import Suspect
+from mutemapr.repair.diagnose.suspect import Suspect, Tier, strength, weighed
 from mutemapr.repair.patch import Patch
 from mutemapr.repair.weights import WEIGHTS
 from mutemapr.repair.workspace.program import Program, SourceFile
@@ -42,24 +42,20 @@ _COMPILED_ALONE = 10
 _STARTS_A_CONTEXT = 100
 
 
-class Tier(NamedTuple):
-    """Lines that are suspected before all others."""
-
-    lines_in: Callable[[SourceFile], Set[int]]
-    factor: float
-
-
 @dataclass
 class _Located:
     view: View
     node: Node
     line: int
     ochiai: float
-    belief: float
+    signs: dict[str, float]
     hints: Hints
     slowness: float = 1.0
-    # From 1, if it is in any.
-    tier: int = 0
+    tier: Tier = Tier.OLD
+
+    @property
+    def belief(self) -> float:
+        return strength(self.signs, WEIGHTS.first_look)
 
 
 class Locator:
@@ -68,11 +64,11 @@ class Locator:
         baseline: Baseline,
         decoders: DecoderPool,
         only_at: Sequence[tuple[SourceFile, int]],
-        tiers: Sequence[Tier],
+        tiers: Mapping[Tier, Callable[[SourceFile], Set[int]]],
     ) -> None:
-        """Each tier comes before those before it."""
+        """Each tier has its lines of a file."""
         self._baseline, self._decoders, self._only_at = baseline, decoders, only_at
-        self._tiers = [Tier(cache(lines_in), factor) for lines_in, factor in tiers]
+        self._tiers = {tier: cache(lines_in) for tier, lines_in in tiers.items()}
         self._program = baseline.build.program
         self._original = cache(lambda file: View(file, Snapshot(file.parsed), False))
         self._statements_on = cache(lambda file, line: self._original(file).snapshot.statements_on(line))
@@ -88,34 +84,27 @@ class Locator:
         scores = ochiai(failing.counts(count), self._passing + green.counts(count), len(failing.tests))
         probes = [file.probes().start - 1 + line for file, line in self._only_at]
         scores[probes] = np.maximum(scores[probes], 0.01)  # the user knows best, even of a line never run
-        beliefs = scores**2 * recency(failing.tests, self._baseline.company, count)
-        probes = probes or self._likeliest(beliefs)
+        recent = recency(failing.tests, self._baseline.company, count)
+        probes = probes or self._likeliest(scores**2 * recent)
         evidence, found = Evidence(failing.tests, base, self._program), []
         for probe, view, node, line in self._statements_at((each for each in probes if scores[each]), base):
-            belief = beliefs.item(probe) * evidence.factor(view, node)
-            found.append(_Located(view, node, line, scores.item(probe), belief, evidence.hints(view, node)))
+            signs = {"ochiai": log(scores[probe]), "recency": log(recent[probe])} | evidence.signs(view, node)
+            found.append(_Located(view, node, line, scores.item(probe), signs, evidence.hints(view, node)))
         if not self._only_at:
             found += [*_constants_used_by(found, base), *_lone_jumps_under(found, base)]
         for each in found:
             self._add_tier_and_slowness(each)
         self._add_model(found, base)
-        for number, tier in enumerate(self._tiers, 1):
-            floor = max((each.belief for each in found if each.tier < number), default=0)
-            for each in (each for each in found if each.tier >= number):
-                each.belief = each.belief * tier.factor + floor
-        total = sum(each.belief for each in found)
-        return [
-            Suspect(
-                _plain(each, base), each.line, each.ochiai, each.belief / total, each.slowness, each.hints
-            )
-            for each in sorted(found, key=lambda each: -each.belief)
+        suspects = [
+            Suspect(_plain(e, base), e.line, e.ochiai, 0, e.slowness, e.hints, e.signs, e.tier) for e in found
         ]
+        return weighed(suspects, WEIGHTS.first_look)
 
     def _likeliest(self, beliefs: NDArray[np.float64]) -> list[int]:
         """The probes of the best lines of all, and of the best ones in a tier."""
         ranked = np.argsort(-beliefs, kind="stable")[: np.count_nonzero(beliefs)]
         files = self._program.files_with(ranked.astype(np.int32))
-        own = [f.probes().start - 1 + line for f in files for t in self._tiers for line in t.lines_in(f)]
+        own = [f.probes().start - 1 + line for f in files for t in self._tiers.values() for line in t(f)]
         return list(
             dict.fromkeys(
                 [*ranked[:_MOST_LINES].tolist(), *ranked[np.isin(ranked, own)][:_MOST_LINES].tolist()]
@@ -147,8 +136,8 @@ class Locator:
             probes = file.probes(node.start_byte, node.start_byte + len(head.rstrip()))
             lines = range(located.line, located.line + len(probes))
             is_early |= not self._baseline.covered_by_initialisers.isdisjoint(probes)
-        tiers = (n for n, each in enumerate(self._tiers, 1) if not each.lines_in(file).isdisjoint(lines))
-        located.tier = max(tiers, default=0)
+        tiers = (tier for tier, lines_in in self._tiers.items() if not lines_in(file).isdisjoint(lines))
+        located.tier = max(tiers, default=Tier.OLD)
         if is_early and self._baseline.has_contexts:
             located.slowness = _STARTS_A_CONTEXT
         elif node.type in FIELDS or is_delegation(node):
@@ -167,7 +156,7 @@ class Locator:
             shares = answer.result()
             mean = sum(shares) / len(shares) or 1.0
             for each, share in zip(own, shares, strict=True):
-                each.belief *= (1 + share / mean) / 2
+                each.signs["model"] = log((1 + share / mean) / 2)
 
 
 def ochiai(failing: NDArray[np.intp], passing: NDArray[np.intp], failures: int) -> NDArray[np.float64]:
@@ -213,7 +202,7 @@ def _constants_used_by(found: Sequence[_Located], base: Patch) -> Iterator[_Loca
             field = fields(view).get(text(node)) if node.type == "identifier" else None
             if field and (view.file, field) not in known:
                 known.add((view.file, field))
-                yield _borrowed(user, field, base, WEIGHTS.constant_in_use)
+                yield _borrowed(user, field, base, "constant")
 
 
 def _lone_jumps_under(found: Sequence[_Located], base: Patch) -> Iterator[_Located]:
@@ -227,14 +216,14 @@ def _lone_jumps_under(found: Sequence[_Located], base: Patch) -> Iterator[_Locat
             and jump.type in ("break_statement", "continue_statement")
             and (test.view.file, jump) not in known
         ):
-            yield _borrowed(test, jump, base, WEIGHTS.jump_under_test)
+            yield _borrowed(test, jump, base, "folded_jump")
 
 
-def _borrowed(user: _Located, node: Node, base: Patch, share: float) -> _Located:
+def _borrowed(user: _Located, node: Node, base: Patch, sign: str) -> _Located:
     view = user.view
     line = view.snapshot.line_of(node.start_byte)
     line = view.file.original_lines(base)[line] if view.is_patched else line
-    return replace(user, node=node, line=line, belief=user.belief * share)
+    return replace(user, node=node, line=line, signs=user.signs | {sign: 1})
 
 
 def _fields_of(node: Node) -> Iterator[tuple[str, Node]]:

@@ -41,7 +41,7 @@ def overlays_of(build: Build, worker: Worker, patches: Sequence[Patch]) -> Itera
             with overlay_of(build, worker, batch[0], "instrumented") as overlay:
                 yield overlay
         elif batch:
-            with _new_overlay(worker) as overlay:
+            with new_overlay(worker) as overlay:
                 if _compile_together(build, worker, batch, shares_copies, overlay):
                     errors = overlay.errors if shares_copies else {}
                     doubtful = [each for each in errors if any(map(_OF_FLOW.search, errors[each]))]
@@ -64,8 +64,8 @@ def overlay_of(build: Build, worker: Worker, patch: Patch, flavour: Flavour) -> 
         )
         for file in files_to_compile(build.program, patch)
     }
-    with _new_overlay(worker) as overlay:
-        if errors := _compile(build, worker, sources, overlay.folder, flavour).errors:
+    with new_overlay(worker) as overlay:
+        if errors := compile_into(build, worker, sources, overlay.folder, flavour).errors:
             overlay.errors[patch] = errors
         else:
             overlay.patches[0] = patch
@@ -89,7 +89,7 @@ def files_to_compile(program: Program, patch: Patch) -> list[SourceFile]:
 
 
 @contextmanager
-def _new_overlay(worker: Worker) -> Iterator[Overlay]:
+def new_overlay(worker: Worker) -> Iterator[Overlay]:
     folder = worker.scratch.new_folder("overlay")
     try:
         yield Overlay(folder)
@@ -101,7 +101,7 @@ def _compile_together(
     build: Build, worker: Worker, patches: Sequence[Patch], shares_copies: bool, overlay: Overlay
 ) -> bool:
     schema = Schema(build.program, patches, shares_copies)
-    compilation = _compile(build, worker, schema.sources, overlay.folder, "instrumented")
+    compilation = compile_into(build, worker, schema.sources, overlay.folder, "instrumented")
     rejected = compilation.rejected_parts
     for number, (patch, parts) in enumerate(zip(patches, schema.parts, strict=True), 1):
         if errors := tuple(rejected[each] for each in parts if each in rejected):
@@ -111,7 +111,7 @@ def _compile_together(
     return not compilation.errors
 
 
-def _compile(
+def compile_into(
     build: Build, worker: Worker, sources: Mapping[SourceFile, Source], folder: Path, flavour: Flavour
 ) -> Compilation:
     rejected: dict[int, str] = {}

@@ -10,9 +10,11 @@ from math import inf, log
 
 from mutemapr.repair.decoding.jobs import Proposal
 from mutemapr.repair.decoding.pool import DecoderPool
-from mutemapr.repair.diagnose.suspect import Suspect
+from mutemapr.repair.diagnose.edit_record import EditRecord
+from mutemapr.repair.diagnose.suspect import Suspect, strength
 from mutemapr.repair.generate.source import Candidate, Round
 from mutemapr.repair.judge.verdict import Verdict
+from mutemapr.repair.weights import WEIGHTS
 
 # Turns are costs, that is minus the logs of probabilities, with the slowness added.
 _COST_OF_BEST_EDIT = 1.0  # assumed until the statement has been decoded
@@ -33,20 +35,30 @@ class _Reader:
     unread: deque[Proposal] = field(default_factory=deque)
     # Of the next chunk. None after the last.
     offset: int | None = 0
+    # How much earlier its turns come for the verdicts on its edits.
+    lead: float = 0
 
 
 class Templates:
     name = "templates"
     share = 1.0
 
-    def __init__(self, round: Round, suspects: Sequence[Suspect], decoders: DecoderPool, seed: int) -> None:
-        self._round, self._decoders = round, decoders
+    def __init__(
+        self,
+        round: Round,
+        suspects: Sequence[Suspect],
+        decoders: DecoderPool,
+        seed: int,
+        edits: EditRecord | None = None,
+    ) -> None:
+        self._round, self._decoders, self._edits = round, decoders, edits
         self.spent = 0
         self._ties = random.Random(seed)
         self._queue: list[tuple[float, float, _Reader]] = []
         self._awaited: dict[_Reader, Future[list[Proposal]]] = {}
-        for suspect in suspects:
-            self._enqueue(_Reader(suspect, turn_of(suspect, -_COST_OF_BEST_EDIT)))
+        self._readers = {each: _Reader(each, turn_of(each, -_COST_OF_BEST_EDIT)) for each in suspects}
+        for reader in self._readers.values():
+            self._enqueue(reader)
 
     @property
     def is_waiting(self) -> bool:
@@ -77,7 +89,15 @@ class Templates:
         return taken
 
     def hear(self, candidate: Candidate, verdict: Verdict) -> None:
-        """Its order is fixed."""
+        """A suspect whose edits do a failing test good comes earlier. Its patches cost the same."""
+        if not (self._edits and candidate.made_from and candidate.round is self._round):
+            return
+        reader = self._readers[candidate.made_from[0]]
+        self._edits.hear(reader.suspect.statement, verdict)
+        lead = log(strength(self._edits.signs(reader.suspect.statement), WEIGHTS.after_edits))
+        if lead != reader.lead:
+            reader.turn, reader.lead = reader.turn + reader.lead - lead, lead
+            self._queue = sorted((each.turn, tie, each) for _, tie, each in self._queue)
 
     def _candidates(self, suspect: Suspect, proposal: Proposal) -> list[Candidate]:
         patch = self._round.extended(suspect, proposal.edit, cost_of(suspect, proposal.log_probability))
@@ -91,7 +111,7 @@ class Templates:
 
     def _enqueue(self, reader: _Reader) -> None:
         if reader.unread:
-            reader.turn = turn_of(reader.suspect, reader.unread[0].log_probability)
+            reader.turn = turn_of(reader.suspect, reader.unread[0].log_probability) - reader.lead
         heapq.heappush(self._queue, (reader.turn, self._ties.random(), reader))
 
 

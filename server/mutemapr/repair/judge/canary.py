@@ -4,7 +4,6 @@ A canary is a patch that makes the code throw. It has to change how a test fails
 nothing must not.
 """
 
-import re
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -26,7 +25,6 @@ _THROWS = 'if (true) throw new java.lang.Error("canary");'
 _DOES_NOTHING = ";"
 _CLASSES_TRIED = 2
 _LEAST_MILLIS_IN_A_NEW_JVM = 5000
-_IDENTITY = re.compile(r"@[0-9a-f]+")
 
 
 def fastest_way(baseline: Baseline, places: Iterable[tuple[SourceFile, int]], worker: Worker) -> Way:
@@ -79,4 +77,4 @@ def _at_start_of(members: Iterable[tuple[SourceFile, Node]], code: str) -> Patch
 
 
 def _symptoms(outcome: Outcome) -> object:
-    return outcome.failure, _IDENTITY.sub("", outcome.message), outcome.steps
+    return outcome.failure, outcome.steady_message, outcome.steps

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from mutemapr.jvm.outcome import Outcome, Survey, Trial, Variation, Watch
-from mutemapr.jvm.runner import JVM_ENDED
+from mutemapr.jvm.outcome import Outcome, Survey, Trial
+from mutemapr.jvm.runner import JVM_ENDED, Lens
 from mutemapr.repair.baseline.outcomes import Baseline, groups_of, merged
 from mutemapr.repair.execution.overlays import Overlay, overlay_of, overlays_of
 from mutemapr.repair.execution.pool import Worker
@@ -77,15 +77,21 @@ class Trials:
                         self.refused_writes.setdefault(each.name, each.refused_write)
         return found
 
-    def varied(
-        self, worker: Worker, overlay: Path, tests: Sequence[Outcome], watch: Watch, variation: Variation
+    def seen(
+        self,
+        worker: Worker,
+        overlays: Sequence[Path],
+        tests: Sequence[Outcome],
+        lens: Lens,
+        like: Trial = Trial(()),  # noqa: B008 - a tuple
+        is_promising: bool = False,
     ) -> Outcomes:
         """Only in a warm JVM."""
         found: Outcomes = {}
         for module in dict.fromkeys(each.test.module for each in tests):
             own = (each for each in tests if each.test.module == module)
-            trial = Trial(groups_of(own, partial(self.limits, is_promising=False)), variation=variation)
-            for outcomes in worker.warm_runner(self._build, module).trials([trial], [overlay], watch):
+            trial = like._replace(groups=groups_of(own, partial(self.limits, is_promising=is_promising)))
+            for outcomes in worker.warm_runner(self._build, module).trials([trial], overlays, lens):
                 found |= merged(outcomes or ())
         return found
 

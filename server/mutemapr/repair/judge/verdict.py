@@ -16,11 +16,12 @@ class Kind(IntEnum):
     UNCOMPILABLE = 0
     RUNS_AWAY = 1
     BREAKS = 2  # a test that passed
-    FAILS = 3
-    FAILS_DIFFERENTLY = 4
-    GETS_FURTHER = 5
-    PASSES_SOME = 6
-    PLAUSIBLE = 7
+    FUTILE = 3  # by the values that were observed, so it was not even compiled
+    FAILS = 4
+    FAILS_DIFFERENTLY = 5
+    GETS_FURTHER = 6
+    PASSES_SOME = 7
+    PLAUSIBLE = 8
 
     @property
     def code(self) -> str:
@@ -69,5 +70,5 @@ def _difference(before: Outcome, after: Outcome) -> Kind:
         return Kind.FAILS
     if after.steps > before.steps:
         return Kind.GETS_FURTHER
-    is_same = (after.failure, after.message) == (before.failure, before.message)
+    is_same = (after.failure, after.steady_message) == (before.failure, before.steady_message)
     return Kind.FAILS if is_same else Kind.FAILS_DIFFERENTLY

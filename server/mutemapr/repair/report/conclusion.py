@@ -1,8 +1,6 @@
 """Turns what a repair has found into its result."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
 
 from mutemapr.project.description import NotRun
 from mutemapr.repair.baseline.outcomes import names_of
@@ -10,15 +8,14 @@ from mutemapr.repair.confirm.build_run import BuildRun
 from mutemapr.repair.confirm.last_word import LastWord
 from mutemapr.repair.confirm.shortlist import Shortlist
 from mutemapr.repair.diagnose.failure import Failure, reported_failure
-from mutemapr.repair.diagnose.suspect import Suspect
 from mutemapr.repair.report.culprits import culprits_of, doubt_of_tests
 from mutemapr.repair.report.findings import Findings
 from mutemapr.repair.report.fixes import repair_of
 from mutemapr.repair.report.formats import listed
 from mutemapr.repair.report.not_run import how_to_allow, not_run
-from mutemapr.repair.report.result import Repair, Result, Stats, Status, SuspiciousLine
+from mutemapr.repair.report.result import Repair, Result, Stats, Status
+from mutemapr.repair.report.suspicious import frames_of, suspicious_lines
 
-_SHOWN_SUSPECTS = 200
 _UNCONFIRMED = (
     "A patch passed its first tests, but the repair ended before it was confirmed. Raise --timeout."
 )
@@ -75,6 +72,7 @@ def conclude(
     best_fix = best[0].patch if fixes and fixes[0].verified else None
     notes += filter(None, [doubt_of_tests(regression, failures)] if regression else ())
     findings.inputs.add_read(file for each in baseline.footprints.values() for file in each.files_read)
+    suspicious, causes = suspicious_lines(findings.diagnosis) if failures and findings.diagnosis else ((), ())
     return Result(
         program.project,
         status,
@@ -82,7 +80,9 @@ def conclude(
         failures=failures,
         external_tests=tuple(sorted(external)),
         flaky_tests=names_of(baseline.flaky.values()),
-        suspicious=_suspicious_lines(findings.suspects) if failures else (),
+        frames=frames_of(findings.failing(), program) if failures else {},
+        suspicious=suspicious,
+        causes=causes,
         last_green=regression.change.version.name if regression else None,
         culprits=tuple(culprits_of(regression, best_fix)) if regression else (),
         fixes=tuple(fixes),
@@ -95,16 +95,6 @@ def conclude(
 
 def _reported_failures(last_word: LastWord, run: BuildRun) -> tuple[Failure, ...]:
     return tuple({each.full_name: reported_failure(each) for each in last_word.failures(run)}.values())
-
-
-def _suspicious_lines(suspects: Sequence[Suspect]) -> tuple[SuspiciousLine, ...]:
-    """The statements of one line add up."""
-    lines: dict[tuple[Path, int], SuspiciousLine] = {}
-    for suspect in suspects:
-        place = suspect.statement.path, suspect.line
-        known = lines.get(place) or SuspiciousLine(*place, suspect.ochiai, 0)
-        lines[place] = replace(known, belief=known.belief + suspect.belief)
-    return tuple(sorted(lines.values(), key=lambda each: -each.belief))[:_SHOWN_SUSPECTS]
 
 
 def _notes(findings: Findings, status: Status, fixes: Sequence[Repair], has_external: bool) -> Iterator[str]:
@@ -133,5 +123,5 @@ def _notes(findings: Findings, status: Status, fixes: Sequence[Repair], has_exte
             yield f"{each.name} fails only after other tests, in a way that MuTemAPR cannot repeat."
     for name, file in list(findings.judge.trials.refused_writes.items())[:1]:
         yield f"In {name}, a candidate was refused a write to {file}. {how_to_allow(file)}."
-    if findings.locator and not findings.suspects and not baseline.build.program.notes:
+    if findings.diagnosis and not findings.suspects and not baseline.build.program.notes:
         yield "MuTemAPR saw the failing tests run no main code that may be edited. Name a line with --at."

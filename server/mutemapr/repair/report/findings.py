@@ -12,9 +12,12 @@ from mutemapr.repair.baseline.suite import Suite
 from mutemapr.repair.baseline.targets import targeted
 from mutemapr.repair.challenge.oracle import Oracle
 from mutemapr.repair.decoding.pool import DecoderPool
+from mutemapr.repair.diagnose.diagnosis import Diagnosis
+from mutemapr.repair.diagnose.edit_record import EditRecord
 from mutemapr.repair.diagnose.failure import Failure, failure_of
-from mutemapr.repair.diagnose.locator import Locator, Tier, checked_places
-from mutemapr.repair.diagnose.suspect import Suspect
+from mutemapr.repair.diagnose.locator import Locator, checked_places
+from mutemapr.repair.diagnose.places import Places
+from mutemapr.repair.diagnose.suspect import Suspect, Tier
 from mutemapr.repair.diagnose.unobserved import assume_coverage
 from mutemapr.repair.execution.pool import WorkerPool
 from mutemapr.repair.execution.way import Way
@@ -29,9 +32,11 @@ from mutemapr.repair.request import Request
 from mutemapr.repair.search.scheduler import Scheduler
 from mutemapr.repair.search.wiring import Wiring
 from mutemapr.repair.trace import Trace
-from mutemapr.repair.weights import WEIGHTS
 from mutemapr.repair.workspace.history import History
 from mutemapr.repair.workspace.inputs import Inputs
+
+_SECONDS_FOR_EXPERIMENTS = 3
+_SHARE_FOR_EXPERIMENTS = 1 / 20  # of a repair's time
 
 
 @dataclass(frozen=True)
@@ -44,9 +49,17 @@ class Findings:
     # On the monotonic clock.
     first_run_ended: float
     # None if no failure is left that a patch may be tested on.
-    locator: Locator | None = None
-    suspects: Sequence[Suspect] = ()
+    diagnosis: Diagnosis | None = None
     regression: Regression | None = None
+
+    @property
+    def suspects(self) -> Sequence[Suspect]:
+        return self.diagnosis.suspects if self.diagnosis else ()
+
+    @property
+    def can_observe(self) -> bool:
+        way = self.judge.way
+        return way.is_warm and not (way.is_in_doubt or way.is_by_build)
 
     def located(self, pool: WorkerPool, decoders: DecoderPool, way: Way | None = None) -> "Findings":
         """With the suspects of the baseline's targets. Unless it is given, a canary finds the way."""
@@ -66,36 +79,50 @@ class Findings:
         regression = pool.submit(finding).result()
         return replace(findings, regression=regression)._with_suspects(decoders) if regression else findings
 
+    def examined(self, pool: WorkerPool) -> "Findings":
+        """With a second look at the suspects, where that can be had."""
+        if not (self.diagnosis and self.can_observe) or self.diagnosis.is_examined:
+            return self
+        seconds = min(_SECONDS_FOR_EXPERIMENTS, self.request.seconds * _SHARE_FOR_EXPERIMENTS)
+        job = pool.submit(partial(self.diagnosis.examined, self.judge.trials, seconds))
+        return replace(self, diagnosis=job.result())
+
     def ranker(self) -> PatchRanker:
         return PatchRanker(self.suite.baseline.build.program, self.history, self.failures(), self.regression)
 
     def scheduler(
         self, pool: WorkerPool, decoders: DecoderPool, ranker: PatchRanker, trace: Trace
     ) -> Scheduler:
-        assert self.locator
+        assert self.diagnosis
         baseline, regression = self.suite.baseline, self.regression
         oracle = (
             Oracle(baseline, self.judge.trials, regression) if regression and self.judge.way.is_warm else None
         )
-        wiring = Wiring(self.judge, self.locator, pool, decoders, self.request, trace, regression, oracle)
+        wiring = Wiring(self.judge, self.diagnosis, pool, decoders, self.request, trace, regression, oracle)
         first = Round(baseline.build.program, Patch(), self.judge.failures)
-        return wiring.scheduler(first, self.suspects, ranker.is_doubtful)
+        return wiring.scheduler(first, ranker.is_doubtful)
 
     def _with_suspects(self, decoders: DecoderPool) -> "Findings":
         baseline, regression = self.suite.baseline, self.regression
         version = regression.change.version if regression else self.history.base
-        tiers = [Tier(version.changed_lines, WEIGHTS.recently_changed)] if version else []
-        tiers += [Tier(regression.lines_in, WEIGHTS.in_culprit)] if regression else []
+        tiers = {Tier.CHANGED: version.changed_lines} if version else {}
+        tiers |= {Tier.CULPRIT: regression.lines_in} if regression else {}
         locator = Locator(baseline, decoders, checked_places(self.request.at, baseline.build.program), tiers)
         suspects = locator.suspects(Patch(), Coverage(list(baseline.targets.values())), Coverage([]))
-        return replace(self, locator=locator, suspects=suspects)
+        places, edits = Places(baseline.build.program), EditRecord(baseline.targets)
+        diagnosis = Diagnosis(baseline, locator, places, edits, version.name if version else "", suspects)
+        return replace(self, diagnosis=diagnosis)
 
     def asked_for(self) -> list[Outcome]:
         return targeted(self.request.tests, list(self.suite.baseline.outcomes.values()))
 
-    def failures(self) -> tuple[Failure, ...]:
+    def failing(self) -> list[Outcome]:
+        """One for each name."""
         failing = list(self.suite.baseline.targets.values()) or self.failing_external()
-        return tuple(failure_of(each) for _, each in sorted({each.name: each for each in failing}.items()))
+        return [each for _, each in sorted({each.name: each for each in failing}.items())]
+
+    def failures(self) -> tuple[Failure, ...]:
+        return tuple(map(failure_of, self.failing()))
 
     def failing_external(self) -> list[Outcome]:
         """No patch may be tested on these. After a save, such a test fails because it is refused."""

@@ -1,11 +1,38 @@
 """Describes a confirmed patch for the user."""
 
 from collections import Counter
+from functools import partial
 from math import exp
 
+from mutemapr.repair.challenge.effect import bare_effect, effect_of
 from mutemapr.repair.confirm.shortlist import Nominee, Shortlist
+from mutemapr.repair.diagnose.wording import Sentence
+from mutemapr.repair.execution.pool import Worker, WorkerPool
+from mutemapr.repair.report.findings import Findings
 from mutemapr.repair.report.result import FileChange, Repair
+from mutemapr.repair.search.clock import Clock
 from mutemapr.repair.workspace.paths import relative
+
+_MILLIS_OF_QUICK_TEST = 1000
+
+
+def explain_fixes(findings: Findings, shortlist: Shortlist, pool: WorkerPool, clock: Clock) -> None:
+    """With values, where those are quick to get. Each fix would cost two starts of a context."""
+    baseline, trials = findings.suite.baseline, findings.judge.trials
+
+    def explained(nominee: Nominee, worker: Worker) -> Sentence | None:
+        assert nominee.confirmation
+        green = [each for each in baseline.targets.values() if each.name in nominee.confirmation.turned_green]
+        if (test := min(green, key=lambda each: each.ticks, default=None)) is None:
+            return None
+        is_quick = test.millis < _MILLIS_OF_QUICK_TEST and not test.uses_context and not clock.is_overdue
+        if findings.can_observe and is_quick and len(baseline.accompanied([test])) == 1:
+            return effect_of(nominee.patch, test, baseline, trials, worker)
+        return bare_effect(test)
+
+    jobs = {each: pool.submit(partial(explained, each)) for each in shortlist.best()[: findings.request.top]}
+    for nominee, job in jobs.items():
+        nominee.explanation = job.result()
 
 
 def repair_of(nominee: Nominee, shortlist: Shortlist) -> Repair:
@@ -19,6 +46,7 @@ def repair_of(nominee: Nominee, shortlist: Shortlist) -> Repair:
     return Repair(
         title=shortlist.ranker.title(patch),
         origin=patch.origin,
+        explanation=nominee.explanation,
         score=_score(nominee, shortlist),
         verified=nominee.is_verified,
         confirmed_by="build" if ruling and ruling.is_complete else "jvm",

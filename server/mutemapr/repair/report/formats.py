@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from mutemapr.repair.report.result import FileChange, Repair, Result
+from mutemapr.repair.report.result import FileChange, Frame, Repair, Result, SuspiciousLine
 from mutemapr.repair.workspace.paths import relative, repository_root
 from mutemapr.suggest.diff import diff_to_read, unified_diff
 from mutemapr.suggest.report import SCHEMA, fix_json
@@ -18,17 +18,24 @@ def result_json(result: Result) -> dict[str, Any]:
         "schema": SCHEMA,
         "status": result.status,
         "failing_tests": list(result.failing_tests),
-        "failures": [asdict(each) for each in result.failures],
+        "failures": [
+            asdict(each)
+            | {"frames": [_place_json(frame, root) for frame in result.frames.get(each.test, ())]}
+            for each in result.failures
+        ],
         "external_tests": list(result.external_tests),
         "flaky_tests": list(result.flaky_tests),
         "suspicious": [
-            {
-                "file": relative(each.path, root),
-                "line": each.line,
+            _place_json(each, root)
+            | {
                 "score": round(each.ochiai, 4),
                 "belief": float(f"{each.belief:.3g}"),
+                "why": [reason.text for reason in each.why],
             }
             for each in result.suspicious
+        ],
+        "causes": [
+            {"tests": list(each.tests), "suspicious": list(each.suspicious)} for each in result.causes
         ],
         "last_green": result.last_green,
         "culprits": [
@@ -43,6 +50,7 @@ def result_json(result: Result) -> dict[str, Any]:
         "stats": {
             "candidates": stats.candidates,
             "compiled": stats.compiled,
+            "futile": stats.futile,
             "seconds": round(stats.seconds, 2),
             "search_seconds": round(stats.search_seconds, 2),
             "first_fix_seconds": stats.first_fix_seconds and round(stats.first_fix_seconds, 2),
@@ -74,6 +82,15 @@ def listed(names: Sequence[str], limit: int = 5) -> str:
     return ", ".join(names[:limit]) + f" and {len(names) - limit} more" * (len(names) > limit)
 
 
+def _place_json(place: Frame | SuspiciousLine, root: Path) -> dict[str, Any]:
+    return {
+        "file": relative(place.path, root),
+        "line": place.line,
+        "method": place.method,
+        "source": place.source,
+    }
+
+
 def _diff(change: FileChange) -> str:
     return unified_diff(change.name, change.before, change.after)
 
@@ -83,6 +100,7 @@ def _fix_json(fix: Repair, root: Path) -> dict[str, Any]:
     return fix_json(fix.title, fix.score, edits, "".join(map(_diff, fix.changes))) | {
         "verified": fix.verified,
         "origin": fix.origin,
+        "explanation": fix.explanation and fix.explanation.text,
         "confirmed_by": fix.confirmed_by,
         "tests_run": fix.tests_run,
         "tests_passed": fix.tests_passed,

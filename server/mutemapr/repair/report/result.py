@@ -1,12 +1,15 @@
 """What a repair found. Paths are absolute and lines count from 1."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.project.description import NotRun, Project
 from mutemapr.repair.diagnose.failure import Failure
+from mutemapr.repair.diagnose.wording import Sentence
+from mutemapr.repair.judge.verdict import Kind
 from mutemapr.repair.patch import Origin, PlacedEdit
 from mutemapr.repair.workspace.encoding import saved
 from mutemapr.repair.workspace.inputs import Inputs
@@ -23,6 +26,29 @@ class SuspiciousLine:
     ochiai: float
     # Its share of the suspicion.
     belief: float
+    source: str = ""
+    # As Cart.total.
+    method: str = ""
+    why: tuple[Sentence, ...] = ()
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Of a stack trace."""
+
+    path: Path
+    line: int
+    source: str
+    method: str
+
+
+@dataclass(frozen=True)
+class FailureGroup:
+    """Failures that seem to have one cause."""
+
+    tests: tuple[str, ...]
+    # Indices into the suspicious lines, the best first.
+    suspicious: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -74,6 +100,8 @@ class Repair:
     tests_passed: int
     confirmed_by: Literal["jvm", "build"]
     origin: Origin = "template"
+    # What it changes in a failing run. The first fix is reported before that is known.
+    explanation: Sentence | None = None
 
     @property
     def proof(self) -> str:
@@ -92,6 +120,13 @@ class Stats:
     search_seconds: float = 0
     first_fix_seconds: float | None = None
     stopped: Stopped | None = None
+    # Ruled out by the observed values. They are not among the candidates.
+    futile: int = 0
+
+    def count(self, verdict: Kind) -> None:
+        self.futile += verdict == Kind.FUTILE
+        self.candidates += verdict != Kind.FUTILE
+        self.compiled += verdict not in (Kind.FUTILE, Kind.UNCOMPILABLE)
 
 
 @dataclass(frozen=True)
@@ -100,6 +135,9 @@ class Result:
     status: Status
     stats: Stats
     failures: tuple[Failure, ...] = ()
+    # By test, those in the project's own code, innermost first.
+    frames: Mapping[str, tuple[Frame, ...]] = field(default_factory=dict)
+    causes: tuple[FailureGroup, ...] = ()
     # They open sockets or start processes.
     external_tests: tuple[str, ...] = ()
     # Set aside, because they both passed and failed on the same code.
@@ -118,6 +156,10 @@ class Result:
     def changed_input(self) -> Path | None:
         """A file that is no longer as it was tested."""
         return self.inputs.changed() if self.inputs else None
+
+    def leading_suspects(self, count: int) -> list[tuple[tuple[str, ...], SuspiciousLine]]:
+        """That many of each cause, with its tests."""
+        return [(each.tests, self.suspicious[at]) for each in self.causes for at in each.suspicious[:count]]
 
     @property
     def failing_tests(self) -> tuple[str, ...]:

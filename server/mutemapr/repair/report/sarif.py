@@ -1,12 +1,15 @@
 """A result in SARIF 2.1.0, for code scanning services."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from mutemapr.java.syntax.lines import Lines
-from mutemapr.repair.report.result import FileChange, Repair, Result
+from mutemapr.project.reports import without_arguments
+from mutemapr.repair.report.formats import listed
+from mutemapr.repair.report.result import FileChange, Repair, Result, SuspiciousLine
 from mutemapr.repair.workspace.paths import relative, repository_root
 
 _RULES = {
@@ -21,17 +24,15 @@ Json = dict[str, Any]
 def result_sarif(result: Result) -> Json:
     """One finding with all the verified fixes, or else the most suspicious lines."""
     root = repository_root(result.project.root)
-    tests = _escaped(", ".join(result.failing_tests))
     if fixes := [fix for fix in result.fixes if fix.verified]:
         edit = fixes[0].edits[0]
-        message = f"{_described(fixes[0])} The tests that fail without it: {tests}."
+        message = f"{_described(fixes[0])} The tests that fail without it: {_named(result.failing_tests)}."
         finding = _finding("verified-fix", "error", message, relative(edit.path, root), edit.line)
         findings = [finding | {"fixes": [_fix(each, root) for each in fixes]}]
     else:
-        message = f"A possible cause of these failures: {tests}."
         findings = [
-            _finding("suspicious-line", "note", message, relative(each.path, root), each.line)
-            for each in result.suspicious[:_SHOWN_SUSPECTS]
+            _finding("suspicious-line", "note", _suspected(each, tests), relative(each.path, root), each.line)
+            for tests, each in result.leading_suspects(_SHOWN_SUSPECTS)
         ]
     bases = {"PROJECT": {"uri": root.as_uri().rstrip("/") + "/"}}
     remarks = [("warning", f"Not run: {what}: {why}.") for what, why in result.not_run]
@@ -91,7 +92,18 @@ def _replacements(change: FileChange) -> list[Json]:
 
 
 def _described(fix: Repair) -> str:
-    return _escaped(" ".join([f"{fix.title} ({fix.proof}).", *fix.warnings.values()]))
+    explanation = [fix.explanation.without_strings] if fix.explanation else []
+    return _escaped(" ".join([f"{fix.title} ({fix.proof}).", *explanation, *fix.warnings.values()]))
+
+
+def _suspected(line: SuspiciousLine, tests: Sequence[str]) -> str:
+    reasons = [_escaped(each.without_strings) for each in line.why]
+    return " ".join([*reasons, f"A possible cause of these failures: {_named(tests)}."])
+
+
+def _named(tests: Sequence[str]) -> str:
+    """Without a parameterised test's arguments, which are its data."""
+    return _escaped(listed(list(dict.fromkeys(map(without_arguments, tests)))))
 
 
 def _artifact(file: str) -> Json:

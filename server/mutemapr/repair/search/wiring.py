@@ -7,8 +7,11 @@ from functools import partial
 
 from mutemapr.repair.challenge.oracle import Oracle
 from mutemapr.repair.decoding.pool import DecoderPool
-from mutemapr.repair.diagnose.locator import Locator
-from mutemapr.repair.diagnose.suspect import Suspect
+from mutemapr.repair.diagnose.causes import with_equal_turns
+from mutemapr.repair.diagnose.diagnosis import Diagnosis
+from mutemapr.repair.diagnose.edit_record import EditRecord
+from mutemapr.repair.diagnose.futility import Futility
+from mutemapr.repair.diagnose.suspect import Suspect, described
 from mutemapr.repair.execution.pool import Worker, WorkerPool
 from mutemapr.repair.generate.chains import Chains
 from mutemapr.repair.generate.history import OldCode
@@ -32,7 +35,7 @@ _SHARE_BEFORE_LAST_RESORT = 1 / 6  # of the time
 @dataclass(frozen=True)
 class Wiring:
     judge: Judge
-    locator: Locator
+    diagnosis: Diagnosis
     workers: WorkerPool
     decoders: DecoderPool
     request: Request
@@ -40,10 +43,9 @@ class Wiring:
     regression: Regression | None
     oracle: Oracle | None
 
-    def scheduler(
-        self, first: Round, suspects: Sequence[Suspect], is_doubtful: Callable[[Patch], bool]
-    ) -> Scheduler:
-        templates = self._templates(first, suspects)
+    def scheduler(self, first: Round, is_doubtful: Callable[[Patch], bool]) -> Scheduler:
+        suspects = with_equal_turns(self.diagnosis.causes())
+        templates = self._templates(first, suspects, self.diagnosis.edits)
         sources: list[Source] = [templates, Repeats(templates, self.decoders), Unions()]
         if self.regression and not self.request.at:
             patience = self.request.seconds * _SHARE_BEFORE_LAST_RESORT
@@ -52,11 +54,23 @@ class Wiring:
             open_round = partial(self._open_round, first)
             sources += [Pairs(first), PartialFixes(first, self.request.rounds, open_round, is_doubtful)]
             sources.append(Chains(first, suspects, templates, self.decoders))
-        return Scheduler(sources, self._test, self.trace, self.judge.way.is_warm)
+        test = partial(self._test, self.diagnosis.futility())
+        return Scheduler(sources, test, self.trace, self.judge.way.is_warm)
 
-    def _test(self, batch: Sequence[Candidate], report: Callable[[Candidate, Verdict], None]) -> Future[None]:
+    def _test(
+        self, futility: Futility, batch: Sequence[Candidate], report: Callable[[Candidate, Verdict], None]
+    ) -> Future[None]:
         def job(worker: Worker) -> None:
-            candidates = {each.patch: each for each in batch}
+            candidates = {}
+            for each in batch:
+                if (
+                    each.made_from
+                    and each.round.number == 1
+                    and futility.rules_out(each.made_from[0], each.patch)
+                ):
+                    report(each, Verdict(each.patch, Kind.FUTILE))
+                else:
+                    candidates[each.patch] = each
             after = {each.patch: each.round.failures for each in batch}
             for verdict in self.judge.verdicts(worker, list(candidates), after):
                 report(
@@ -75,15 +89,14 @@ class Wiring:
             if (found := self.judge.failures_after(worker, base)) is None:
                 return None
             failures, green = found
-            suspects = self.locator.suspects(base, failures.coverage, green)
+            suspects = self.diagnosis.locator.suspects(base, failures.coverage, green)
             return self._templates(Round(first.program, base, failures, number, promise), suspects)
 
         return self.workers.submit(job)
 
-    def _templates(self, round: Round, suspects: Sequence[Suspect]) -> Templates:
-        described = [
-            {"file": each.statement.path, "line": each.line, "ochiai": each.ochiai, "belief": each.belief}
-            for each in (suspects if self.trace.is_on else ())
-        ]
-        self.trace.write("suspects", round=round.number, after=round.base, suspects=described)
-        return Templates(round, suspects, self.decoders, self.request.seed)
+    def _templates(
+        self, round: Round, suspects: Sequence[Suspect], edits: EditRecord | None = None
+    ) -> Templates:
+        if self.trace.is_on:
+            self.trace.write("suspects", round=round.number, after=round.base, suspects=described(suspects))
+        return Templates(round, suspects, self.decoders, self.request.seed, edits)

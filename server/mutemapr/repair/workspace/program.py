@@ -158,8 +158,13 @@ class Program:
 
     def test_file(self, path: str) -> SourceFile | None:
         """The one that a stack trace calls `shop/CartTest.java`."""
-        tests = (file for file in self.files.values() if file.unit.is_test)
-        return next((file for file in tests if file.path.as_posix().endswith(f"/{path}")), None)
+        return next((each for each in self._files_called(path) if each.unit.is_test), None)
+
+    def frame_at(self, frame: str) -> tuple[SourceFile, int] | None:
+        """The file and the line that a stack trace calls `shop/Cart.java:21`."""
+        path, _, line = frame.rpartition(":")
+        file = next(self._files_called(path), None)
+        return (file, int(line)) if file and 0 < int(line) <= len(file.lines) else None
 
     def place_of(self, probe: int) -> tuple[SourceFile, int]:
         """The file and the line."""
@@ -170,6 +175,17 @@ class Program:
         return [
             self.editable[at - 1] for at in np.unique(np.searchsorted(self._first_probes, probes, "right"))
         ]
+
+    def _files_called(self, path: str) -> Iterator[SourceFile]:
+        namesakes = self._by_name.get(path.rpartition("/")[2], ())
+        return (each for each in namesakes if each.path.as_posix().endswith(f"/{path}"))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[SourceFile]]:
+        found: dict[str, list[SourceFile]] = {}
+        for file in self.files.values():
+            found.setdefault(file.path.name, []).append(file)
+        return found
 
     def _splices_that_matter(self, patch: Patch) -> Iterator[tuple[SourceFile, Splice]]:
         """A template imports only a name that the file does not use, and old code one that it did."""

@@ -2,6 +2,7 @@ package mutemapr.runner;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** How one test went. A failure outside any test, as in a class's set-up, counts as a test of its own. */
 final class Outcome {
@@ -39,6 +40,11 @@ final class Outcome {
     /** A digest of what the watched methods returned. */
     long results;
 
+    /** By site. Null unless values were observed. */
+    Map<Integer, Site> values;
+    /** Null unless the failure was followed back. */
+    Slice.Distances slice;
+
     long ticks;
     long millis;
     /** Base64 of the probes that were hit, four bytes each. */
@@ -63,12 +69,14 @@ final class Outcome {
         ranAway |= failure.endsWith("TestTimedOutException")
                 || failure.endsWith("ThreadTimeoutException")
                 || message.contains("timed out after");
-        if (isDetailed) {
+        Slice run = Dependences.end();
+        if (isDetailed || run != null) {
             frames = new ArrayList<>();
             for (int depth = 0; thrown != null && depth < MOST_CAUSES; depth++, thrown = thrown.getCause()) {
                 frames.addAll(0, framesOf(thrown));
             }
         }
+        slice = run == null ? null : run.from(frames, name);
     }
 
     private static List<String> framesOf(Throwable thrown) {

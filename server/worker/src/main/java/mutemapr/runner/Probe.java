@@ -78,6 +78,10 @@ public final class Probe {
         return ranAway;
     }
 
+    static boolean isInitialising() {
+        return initialisers > 0;
+    }
+
     /** Which of the variants that were compiled together is to run. */
     public static int candidate() {
         staticsChanged |= initialisers > 0;

@@ -17,15 +17,19 @@ final class ProjectLoader extends ClassLoader {
     static final class Shelf {
         private final List<String> folders;
         private final Watch watch;
+        private final boolean slices;
         private final Map<String, Optional<ClassFile>> files = new HashMap<>();
+        private final Map<String, Boolean> exists = new HashMap<>();
 
-        Shelf(List<String> folders, Watch watch) {
-            this.folders = folders;
-            this.watch = watch;
+        Shelf(Request request) {
+            folders = request.folders;
+            watch = request.watch;
+            slices = request.slices;
         }
 
-        boolean holds(List<String> wanted, Watch watched) {
-            return folders.equals(wanted) && (watch == null ? watched == null : watch.isSameAs(watched));
+        boolean serves(Request request) {
+            boolean hasSameWatch = watch == null ? request.watch == null : watch.isSameAs(request.watch);
+            return folders.equals(request.folders) && hasSameWatch && slices == request.slices;
         }
 
         private synchronized ClassFile find(String className) throws IOException {
@@ -37,14 +41,23 @@ final class ProjectLoader extends ClassLoader {
 
         private ClassFile read(String className) throws IOException {
             for (String folder : folders) {
-                File file = new File(folder, className.replace('.', '/') + ".class");
+                File file = fileOf(className, folder);
                 if (file.isFile()) {
                     CodeSource origin = new CodeSource(new File(folder).toURI().toURL(), (CodeSigner[]) null);
                     byte[] bytes = Files.readAllBytes(file.toPath());
-                    return new ClassFile(watch == null ? bytes : watch.instrument(className, bytes), origin);
+                    bytes = watch == null ? bytes : watch.instrument(className, bytes);
+                    return new ClassFile(slices ? Tracer.instrument(bytes, this::has) : bytes, origin);
                 }
             }
             return null;
+        }
+
+        private boolean has(String className) {
+            return exists.computeIfAbsent(className, name -> folders.stream().anyMatch(e -> fileOf(name, e).isFile()));
+        }
+
+        private static File fileOf(String className, String folder) {
+            return new File(folder, className.replace('.', '/') + ".class");
         }
     }
 

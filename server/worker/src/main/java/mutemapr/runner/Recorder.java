@@ -178,6 +178,7 @@ final class Recorder {
             return;
         }
         outcome.results = results;
+        outcome.values = Values.take();
         if (outcome.ranAway && !Probe.ranAway()) {
             Probe.stop(); // the framework has given up on a thread, which is still running
             LockSupport.parkNanos(NANOS_TO_UNWIND);

@@ -12,6 +12,11 @@ final class Request {
     /** Null, unless the trials vary inputs. */
     Watch watch;
 
+    /** Null, unless the code has calls to Values. */
+    Observation observation;
+    /** Whether the first failure of each trial is followed back. */
+    boolean slices;
+
     List<Trial> trials;
     /** How many line probes there are, or 0 to go without coverage. */
     int probes;
@@ -29,6 +34,24 @@ final class Request {
 
         List<Group> groups;
         Variation variation;
+        Intervention intervention;
+    }
+
+    static final class Observation {
+        /** For each site, those directly inside it. */
+        int[][] operands;
+        /** Whether values are kept, beside their traits. */
+        boolean isDetailed;
+    }
+
+    static final class Intervention {
+        int site;
+        /** From 1. 0 is every one. */
+        int evaluation;
+        /** If null, a boolean is negated, and a number gets the shift added. */
+        String value;
+
+        int shift;
     }
 
     static final class Variation {

@@ -71,12 +71,12 @@ public final class Runner {
 
     private void chooseLoader(Request request) {
         if (request.folders != null) {
-            boolean isOtherCode = shelf == null || !shelf.holds(request.folders, request.watch);
+            boolean isOtherCode = shelf == null || !shelf.serves(request);
             if (isOtherCode) {
-                shelf = new ProjectLoader.Shelf(request.folders, request.watch);
+                shelf = new ProjectLoader.Shelf(request);
             }
-            // Coverage has to include the static initialisers.
-            if (isOtherCode || Probe.staticsChanged || request.probes > 0 || !Contexts.areAsNew()) {
+            boolean needsInitialisers = request.probes > 0 || request.slices;
+            if (isOtherCode || Probe.staticsChanged || needsInitialisers || !Contexts.areAsNew()) {
                 Contexts.closeAll();
                 loader = new ProjectLoader(shelf);
             }
@@ -89,6 +89,8 @@ public final class Runner {
         Probe.candidate = trial.candidate;
         Probe.filesUsed = false;
         Contexts.recorder = recorder;
+        Values.begin(request.observation, trial.intervention);
+        Dependences.begin(request.slices);
         for (Request.Group group : trial.groups) {
             if (!recorder.admits(group)) {
                 break;
@@ -99,6 +101,7 @@ public final class Runner {
             run(group, recorder);
         }
         watchdog.rest();
+        Dependences.begin(false);
         Report report = new Report();
         report.outcomes = recorder.outcomes;
         report.coveredByInitialisers = Recorder.encoded(Recorder.bitsOf(Probe.coveredByInitialisers));

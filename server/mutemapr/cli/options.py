@@ -1,0 +1,37 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+Folder = Annotated[Path, Argument(help="The project's folder.")]
+Since = Annotated[
+    str | None, Option(metavar="REF", help="A commit in which the tests passed.", show_default="found")
+]
+AllowExternal = Annotated[
+    bool, Option("--allow-external", help="Let candidates open sockets and start processes.")
+]
+Sarif = Annotated[Path | None, Option(metavar="FILE", help="Write the result as SARIF.")]
+Trace = Annotated[Path | None, Option(metavar="FILE", help="Write every step, as JSON lines.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Jobs = Annotated[int | None, Option(min=1, max=256, help="Test JVMs.", show_default="one a core")]
+Memory = Annotated[
+    int | None, Option(min=1, metavar="MB", help="For all JVMs.", show_default="half the machine's")
+]
+Model = Annotated[Path | None, Option(help="A model bundle.", show_default="the shipped one")]
+PriorOnly = Annotated[bool, Option("--prior-only", help="Rank by frequency, without the network.")]
+
+JavaHome = Annotated[Path | None, Option(help="The JDK.", show_default="the build's")]
+BuildTool = Annotated[
+    Literal["maven", "gradle"] | None,
+    Option(help="For a project that has both builds.", show_default="the one that works"),
+]
+Encoding = Annotated[str | None, Option(help="Of the sources.", show_default="the build's")]
+Classpath = Annotated[str | None, Option(help="Without a build file: the jars, as for `java -cp`.")]
+SourceDirs = Annotated[
+    list[Path] | None, Option(help="Without a build file: main code.", show_default="src/main/java")
+]
+TestDirs = Annotated[
+    list[Path] | None, Option(help="Without a build file: tests.", show_default="src/test/java")
+]
