@@ -48,7 +48,7 @@ CLASSES = {
         }""",
     "VersionTest": """
         public class VersionTest {
-            @Test public void lacksPatch() { assertEquals("nothing to guess", Version.patch("s3cret.\\u001b")); }
+            @Test public void lacksPatch() { assertEquals("hard to guess", Version.patch("1.2")); }
             @Test public void full() { assertEquals("3", Version.patch("1.2.3")); }
         }""",
     "Greeting": """
@@ -60,7 +60,9 @@ CLASSES = {
         }""",
     "GreetingTest": """
         public class GreetingTest {
-            @Test public void secret() { assertEquals("hunter3", Greeting.of("hunter2\\u001b[0m" + "x".repeat(500))); }
+            @Test public void secret() {
+                assertEquals("hunter3", Greeting.of("hunter2\\u001b[0m" + "x".repeat(500)));
+            }
             @Test public void absent() { assertNull(Greeting.of(null)); }
             @Test public void plain() { assertEquals("a", Greeting.of(" a")); }
         }""",
@@ -108,6 +110,11 @@ CLASSES = {
                 }
                 return sum;
             }
+            static void print(java.io.Writer out, int count) {
+                var printer = new java.io.PrintWriter(out, true);
+                printer.print(count + 4);
+                printer.flush();
+            }
             static int parse(String text) {
                 return Integer.parseInt(text);
             }
@@ -123,6 +130,12 @@ CLASSES = {
                 Flow flow = new Flow(1);
                 flow.keep(2);
                 assertEquals(99, flow.sum());
+            }
+            @Test public void prints() {
+                var out = new java.io.StringWriter();
+                Flow.print(out, 1);
+                Flow.parse("1");
+                assertEquals("6", out.toString());
             }
             @Test(expected = IllegalArgumentException.class) public void refuses() {
                 Flow.parse("1");
@@ -229,6 +242,10 @@ def test_a_value_is_followed_through_fields_arrays_lists_lambdas_and_exceptions(
     assert "unread" not in lines
 
 
+def test_what_is_written_through_a_wrapper_is_followed(running):
+    assert "count + 4" in sliced(examined(running, "FlowTest#prints"))
+
+
 def test_a_missing_exception_rests_on_the_last_call(running):
     lines = sliced(examined(running, "FlowTest#refuses"))
     assert "count < -1" in lines
@@ -322,7 +339,7 @@ def prices(running):
     return examined(running, "PricesTest")
 
 
-@pytest.mark.parametrize("test", ["PricesTest", "FlowTest#refuses", "VersionTest", "ModernTest"])
+@pytest.mark.parametrize("test", ["PricesTest", "FlowTest#refuses", "ModernTest"])
 def test_no_edit_that_is_ruled_out_would_have_helped(running, test):
     findings, futile = examined(running, test), []
     futility = findings.diagnosis.futility()

@@ -111,6 +111,40 @@ def test_a_condition_that_a_stream_has_lost(repair):
     assert (result.suspicious[0].line, result.fixes[0].warnings) == (7, {})
 
 
+@pytest.mark.parametrize(
+    ("old", "slipped", "expected", "right"),
+    [
+        (
+            "for (int p : all) { if (p < 0) { return -1; } } return all.size();",
+            "if (all.stream().noneMatch(p -> p >= 0)) { return -1; } return all.size();",
+            (-1, 5),
+            "if (!all.stream().allMatch(p -> p >= 0))",
+        ),
+        (
+            "int i, n = 0; for (i = 1; i < 4 && i < all.size(); i++) { n += all.get(i); } return n;",
+            "int i; return java.util.stream.IntStream.range(1, 4).map(at -> all.get(at)).sum();",
+            (-3, 9),
+            ".filter(at -> at < all.size()).map(",
+        ),
+        (
+            "int span = all.get(0) - all.size(); return span * 7; ",
+            "return all.get(0) * 7; ",
+            (14, -28),
+            "(all.get(0) - all.size()) * 7",
+        ),
+    ],
+)
+def test_the_new_form_stays(repair, folder, old, slipped, expected, right):
+    code = "class Lists { static int of(java.util.List<Integer> all) { %s } }"
+    test = """public class ListsTest {
+        @Test public void few() { assertEquals(%d, Lists.of(java.util.List.of(4, -3))); }
+        @Test public void many() { assertEquals(%d, Lists.of(java.util.List.of(1, 2, 3, 4, 5))); }
+    }"""
+    write(folder, Lists=code % old, ListsTest=test % expected)
+    git(folder, "add", ".")
+    assert right in fixed(repair(Lists=code % slipped))["Lists"]
+
+
 def test_a_call_that_was_lost_on_the_way_into_another_file_beside_a_second_slip(repair):
     moved = TILL.replace(DISCOUNT, "sum = Rules.discounted(sum, code);")
     result = repair(Till=moved.replace("price > 0", "price != 0"), Rules=RULES, rounds=2)

@@ -10,7 +10,10 @@ from functools import cached_property
 from itertools import zip_longest
 from threading import Lock
 
+from tree_sitter import Node
+
 from mutemapr.java.syntax.nodes import name_of
+from mutemapr.java.syntax.tokens import tokens_of
 from mutemapr.jvm.outcome import Outcome, Test, Trial, Variation, Watch, top_level
 from mutemapr.repair.baseline.outcomes import Baseline
 from mutemapr.repair.execution.overlays import overlay_of
@@ -45,7 +48,9 @@ class Oracle:
         self._has_changed = regression.change.has_changed
         self._tests = self._chosen_tests()
         pairs = (regression.change.holding(each) for each in regression.in_main_code)
-        methods = ((e.after.path.stem, e.new[0]) for e in pairs if e.is_pair)
+        methods = (
+            (e.after.path.stem, e.new[0]) for e in pairs if e.is_pair and _takes_the_same(*e.old, *e.new)
+        )
         self._watch = Watch(
             sorted({top_level(each.name.partition("#")[0]) for each in self._tests}),
             [f"{owner}#{name_of(node)}" for owner, node in methods if node.type == "method_declaration"],
@@ -124,6 +129,12 @@ class Oracle:
         """Then the user meant a new behaviour, and only what the change left alone has to stay."""
         coverages = self._baseline.passing_coverage, self._baseline.failing_coverage
         return any(self._has_changed(test) for each in coverages for test in each.through(self._reach))
+
+
+def _takes_the_same(old: Node, new: Node) -> bool:
+    """Otherwise a parameter's place means another value in either version."""
+    before, now = (tokens_of(*each.children_by_field_name("parameters")) for each in (old, new))
+    return before == now
 
 
 def _seen(outcome: Outcome) -> object:

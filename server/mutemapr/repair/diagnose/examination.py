@@ -47,6 +47,12 @@ class Run:
     values: Mapping[int, Values] | None = None
     experiments: dict[int, list[Experiment]] = field(default_factory=dict)
 
+    @cached_property
+    def last_order(self) -> int:
+        return max(
+            (e.order for each in (self.values or {}).values() for e in each.evaluations[-1:]), default=0
+        )
+
     def best_at(self, sites: Sequence[int]) -> Kind | None:
         return max((each.result for site in sites for each in self.experiments.get(site, ())), default=None)
 

@@ -11,6 +11,7 @@ from mutemapr.java.syntax.nodes import (
     FIELDS,
     children,
     is_statement,
+    modifiers_of,
     part,
     text,
     unwrapped,
@@ -65,11 +66,11 @@ def own_nodes(statement: Node) -> Iterator[Node]:
 
 
 def sites_in(node: Node, statement: Statement) -> list[Site]:
-    """Outer ones first. A field has none, since its value may have to stay a constant."""
+    """Outer ones first."""
     found: dict[Node, Site] = {}
     # For each node, the site around it and how many calls have one.
     around: dict[Node | None, tuple[Node | None, int]] = {node.parent: (None, 0)}
-    for each in own_nodes(node) if node.type not in FIELDS else ():
+    for each in own_nodes(node) if not _may_be_constant(node) else ():
         if each.parent not in around or _may_name_a_class(each):
             continue
         outer, calls = around[each.parent]
@@ -90,12 +91,28 @@ def sites_in(node: Node, statement: Statement) -> list[Site]:
     ]
 
 
+def _may_be_constant(statement: Node) -> bool:
+    """Then a `case` or an annotation may need it to stay one."""
+    if statement.type != "local_variable_declaration" or "final" not in modifiers_of(statement):
+        return statement.type in FIELDS
+    declarators = statement.children_by_field_name("declarator")
+    values = (value for each in declarators for value in each.children_by_field_name("value"))
+    return not any(map(_names_a_variable, values))
+
+
+def _names_a_variable(node: Node) -> bool:
+    """Or a method. Constants are in capitals."""
+    return any(each.type == "identifier" and text(each)[0].islower() for each in walk(node))
+
+
 def _is_observable(node: Node) -> bool:
     parent = node.parent
     if parent is None or parent.type not in _USES:
         return False
     if (field := _USES[parent.type]) and parent.child_by_field_name(field) != node:
-        return False
+        # A constant would give the whole of `? :` another type.
+        is_branch = parent.type == "ternary_expression" and node.type in _OBSERVED
+        return is_branch and _names_a_variable(node) and not _steers_scope(node)
     if node.type in ("true", "false"):
         return parent.type in _TAKE_A_BOOLEAN
     if _is_literal(node):  # elsewhere javac may narrow it

@@ -54,8 +54,8 @@ class OldCode:
         return bool(self._queue or self._last_resorts)
 
     def take(self, count: int) -> list[Candidate]:
-        if not self._queue and (time.monotonic() > self._due or self._templates.next_turn == inf):
-            self._queue, self._last_resorts = self._last_resorts, []
+        if time.monotonic() > self._due or (not self._queue and self._templates.next_turn == inf):
+            self._queue, self._last_resorts = self._last_resorts + self._queue, []
         taken = list(filter(self._is_well_formed, self._queue[:count]))
         del self._queue[:count]
         self.spent += len(taken)

@@ -1,5 +1,6 @@
 """Edits that bring back a little of the old code, wherever that code has gone since."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
@@ -22,12 +23,13 @@ from mutemapr.java.syntax.nodes import (
     walk,
 )
 from mutemapr.java.syntax.source import Splice
-from mutemapr.java.syntax.tokens import Tokens, similarity, tokens_of
+from mutemapr.java.syntax.tokens import Tokens, similarity, substituted, tokens_of
 from mutemapr.repair.regression.adaptation import Adaptation, bound_versions, calls_among
 from mutemapr.repair.regression.conditions import conditions_in, joined, negated
 from mutemapr.repair.regression.hunks import STATEMENT_LISTS, Hunk, Text, end_of_trail, reindented
 from mutemapr.repair.regression.likeness import Likeness
 from mutemapr.repair.regression.regression import Member, Regression
+from mutemapr.repair.regression.variables import is_declared_name
 
 _LARGEST_NODE = 150  # tokens
 _MOST_NODES = 300
@@ -36,6 +38,8 @@ _MOST_GUESSES = 30_000
 _LEAST_LIKENESS = 0.4
 _LIKEST = 3
 _LEAST_SIMILARITY = 0.45
+_QUANTIFIERS = ("allMatch", "anyMatch", "noneMatch")
+_IDLE_PARENTHESES = re.compile(r"(^|[(&|!=] ?)\([\w.]+(\([^()]*\))?\)")
 _EXPRESSIONS = ("_expression", "_literal", "method_invocation", "_access", "identifier", "method_reference")
 
 
@@ -58,7 +62,8 @@ def restorations(regression: Regression) -> list[Restoration]:
         guesses.setdefault((each.file.path, each.splices), each)
     for file, splices, doubt, least in guesses.values():
         if (share := max(least, likeness.of(file, splices))) >= _LEAST_LIKENESS:
-            found.append(Restoration(file, splices, doubt / 2 + 1 - share))
+            is_clumsy = any(_IDLE_PARENTHESES.search(each.text) for each in splices)
+            found.append(Restoration(file, splices, doubt / 2 + 1 - share + is_clumsy / 4))
     return sorted(found, key=lambda each: each.doubt)
 
 
@@ -86,7 +91,7 @@ class _Restorer:
     def all(self) -> Iterator[Restoration]:
         for edits in (self._differences, self._wrappers, self._statements, self._conditions):
             yield from edits()
-        yield from (*self._moves(), *self._elses())
+        yield from (*self._moves(), *self._elses(), *self._quantifiers())
 
     def _differences(self) -> Iterator[Restoration]:
         """Between new code and the old code that is most like it."""
@@ -155,7 +160,10 @@ class _Restorer:
         lead = self._after.between(source.end_byte, part(step, "name").start_byte)
         loops = (name_of(each) for each in ancestors(old) if each.type == "enhanced_for_statement")
         if name := _element_name(step):
-            spellings = list(self._adaptation.spellings(condition, [old], step.end_byte - 1))
+            steps = (e for each in ancestors(old) for e in each.children_by_field_name("update"))
+            counters = {(text(children(each)[0]),): name for each in steps}
+            counted = substituted(condition, counters)
+            spellings = list(self._adaptation.spellings(counted, [old], step.end_byte - 1))
         else:
             name, spellings, doubt = next(loops, None), [condition], doubt + 0.1
         for rank, code in enumerate(spellings if name else ()):
@@ -188,6 +196,24 @@ class _Restorer:
                 yield Restoration(self._after, (Splice(end, second.start_byte, lead),), 0.5)
             elif not second and following and following.type == "if_statement":
                 yield Restoration(self._after, (Splice(end, following.start_byte, " else "),), 0.5)
+
+    def _quantifiers(self) -> Iterator[Restoration]:
+        """A loop that leaves early is easily turned into the wrong one of these."""
+        for call in (each for each in self._added if each.type == "method_invocation"):
+            if name_of(call) in _QUANTIFIERS and call.parent:
+                whole = (
+                    call.parent
+                    if text(call.parent).replace(" ", "") == f"!{text(call)}".replace(" ", "")
+                    else call
+                )
+                start, end = part(call, "name").byte_range
+                head, tail = (
+                    self._after.between(call.start_byte, start),
+                    self._after.between(end, call.end_byte),
+                )
+                for sign, name in (("!", "allMatch"), *(("", each) for each in _QUANTIFIERS)):
+                    splice = Splice(*whole.byte_range, f"{sign}{head}{name}{tail}")
+                    yield Restoration(self._after, (splice,), 0.5, least_likeness=0.8)
 
     def _misfit(self, old: Node, previous: Node | None, following: Node | None) -> float:
         pairs = zip((_sibling(old, -1), _sibling(old, 1)), (previous, following), strict=True)
@@ -253,8 +279,9 @@ def _swapped_arguments(members: Sequence[Member]) -> Iterator[Restoration]:
 
 def _fragments(member: Member) -> Iterator[Node]:
     """Its statements and expressions."""
-    for node in walk(member.node):
+    for node in walk(member.node.child_by_field_name("body") or member.node):
         is_value = node.type.endswith(_EXPRESSIONS) or node.type in ("true", "false")
+        is_value = is_value and not is_declared_name(node)
         if (is_statement(node) or (is_value and unwrapped(node) == node)) and len(
             tokens_of(node)
         ) <= _LARGEST_NODE:

@@ -14,7 +14,8 @@ from mutemapr.repair.regression.regression import Member
 from mutemapr.repair.regression.variables import declared_in, is_variable, visible_at
 
 _CHOICES_FOR_A_NAME = 3
-_MOST_SPELLINGS = 6
+_MOST_SPELLINGS = 8
+_BIND_LOOSELY = ("binary_expression", "ternary_expression")
 
 
 def bound_versions(old: Sequence[Member], new: Sequence[Member]) -> Iterator[Member]:
@@ -65,9 +66,12 @@ class Adaptation:
         is_assigned = depth and declarator and declarator.type == "variable_declarator"
         values = declarator.children_by_field_name("value") if declarator and is_assigned else []
         inlined = (
-            each for value in values for each in self.spellings(text(value), [value], offset, depth - 1)
+            form
+            for value in values
+            for each in self.spellings(text(value), [value], offset, depth - 1)
+            for form in ([each, f"({each})"] if value.type in _BIND_LOOSELY else [each])
         )
-        return [*alike[:_CHOICES_FOR_A_NAME], *islice(inlined, 2), name]
+        return [*alike[:_CHOICES_FOR_A_NAME], *islice(inlined, 3), name]
 
     @cached_property
     def _contexts(self) -> list[dict[str, set[object]]]:

@@ -1,14 +1,14 @@
 """Failures that the user's own change has caused."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax.nodes import CLASS_BODIES, CLASSES, is_member, text, walk
+from mutemapr.java.syntax.nodes import CLASS_BODIES, CLASSES, is_member, name_of, text, walk
 from mutemapr.java.syntax.tokens import tokens, tokens_of
 from mutemapr.jvm.outcome import Outcome
 from mutemapr.repair.patch import Patch
@@ -69,7 +69,7 @@ class Regression:
         return list(found.values())
 
     def taken_back(self, patch: Patch) -> int:
-        """In tokens: what it rewrites of changed files, and the new names that it drops."""
+        """In tokens: what it rewrites of changed files, the new names that it drops, and what it revives."""
         gone: Counter[str] = Counter()
         come: Counter[str] = Counter()
         for path, splices in patch.splices.items():
@@ -86,7 +86,8 @@ class Regression:
         wasted = sum(
             _TOKENS_FOR_LAST_USE if is_last else _TOKENS_FOR_A_USE * (not is_swapped) for is_last in dropped
         )
-        return removed.total() + added.total() + wasted if removed else 0
+        rewritten = removed.total() + added.total() + wasted if removed else 0
+        return rewritten + _TOKENS_FOR_LAST_USE * any(added[each] for each in self._given_up)
 
     def is_last_resort(self, patch: Patch) -> bool:
         return patch.origin == "history" and self.taken_back(patch) > MOST_TOKENS_OF_A_SLIP
@@ -98,7 +99,20 @@ class Regression:
         nodes = [node for each in hunks for node in each.new]
         words, before = Counter(tokens_of(*nodes)), set(tokens_of(*(n for each in hunks for n in each.old)))
         declared = Counter(text(each) for node in nodes for each in walk(node) if is_declared_name(each))
-        return {name: words[name] - count for name, count in declared.items() if name not in before}
+        methods = _methods(nodes) - _methods(n for each in hunks for n in each.old)
+        return {
+            name: words[name] - n for name, n in declared.items() if name not in before or name in methods
+        }
+
+    @cached_property
+    def _given_up(self) -> set[str]:
+        """The helpers that the change has done away with, and loops if it has brought streams."""
+        old, new = ([each.node for each in side] for side in self.members)
+        overrides = (each for each in old if "Override" in tokens_of(each))
+        kept = _methods([*overrides, *(n for each in self.change.hunks for n in each.new)])
+        lost, gained = (Counter(tokens_of(*a)) - Counter(tokens_of(*b)) for a, b in ((old, new), (new, old)))
+        loops = {"for", "while"}.intersection(lost) if gained["->"] or gained["::"] else set()
+        return _methods(old) - kept | loops
 
     def lines_in(self, file: SourceFile) -> set[int]:
         """Those of the culprits, and the changed ones of the code that they lead to."""
@@ -108,6 +122,10 @@ class Regression:
         )
         spans = ((e.new[0].start_byte, e.new[-1].end_byte) if e.new else (e.gap, e.gap) for e in leaves)
         return {line for start, end in spans for line in range(file.line_of(start), file.line_of(end) + 1)}
+
+
+def _methods(nodes: Iterable[Node]) -> set[str]:
+    return {name_of(each) for node in nodes for each in walk(node) if each.type == "method_declaration"}
 
 
 def _members(node: Node) -> Iterator[Node]:

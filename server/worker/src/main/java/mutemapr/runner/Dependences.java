@@ -20,6 +20,7 @@ public final class Dependences {
         String file;
 
         String name;
+        boolean isTest;
         int slots;
         List<Integer> lines;
         int[][] deciders;
@@ -59,6 +60,7 @@ public final class Dependences {
         Activation caller;
         Step call;
         Step current;
+        Step handler;
         /** Null for a parameter. */
         Step[] writers;
         /** By node. */
@@ -117,10 +119,19 @@ public final class Dependences {
         Activation own = (Activation) activation;
         if (isTraced(own)) {
             Step before = own.current;
-            Step thrower = running.get() == own ? null : last; // a callee that never returned
             running.set(own);
             advance(own, node).rests(continues || before.node == node ? before : null);
+        }
+    }
+
+    /** All that follows runs because the last step threw. */
+    public static synchronized void caught(Object activation, int node) {
+        Activation own = (Activation) activation;
+        if (isTraced(own)) {
+            Step thrower = last;
+            line(own, node, true);
             own.current.rests(thrower);
+            own.handler = own.current;
         }
     }
 
@@ -175,6 +186,12 @@ public final class Dependences {
         }
     }
 
+    public static synchronized void wraps(Object wrapper, Object inner) {
+        if (latest != null && inner != null) {
+            heap.put(wrapper, heap.computeIfAbsent(inner, key -> new HashMap<>(4)));
+        }
+    }
+
     private static boolean isTraced(Activation own) {
         return latest != null && own.current != null;
     }
@@ -191,7 +208,9 @@ public final class Dependences {
                 step.decider = decider;
             }
         }
-        step.decider = step.decider == null ? own.call : step.decider;
+        if (step.decider == null) {
+            step.decider = own.handler == null ? own.call : own.handler;
+        }
         step.previous = own.current;
         latest.computeIfAbsent(own.method, method -> new Step[method.lines.size()])[node] = step;
         last = own.latest[node] = own.current = step;

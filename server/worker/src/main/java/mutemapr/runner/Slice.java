@@ -17,10 +17,12 @@ import mutemapr.runner.Dependences.Step;
 final class Slice {
     /** For each line, as shop/Cart.java:21, how many lines lie between it and the failure. */
     static final class Distances {
-        Map<String, Integer> overAll;
+        Map<String, Integer> overAll = Collections.emptyMap();
         /** Through values alone, and not through decisions. */
         Map<String, Integer> throughValues;
     }
+
+    private static final int MOST_STEPS_BACK = 10;
 
     private final Map<String, Step> byPlace = new HashMap<>();
     private final List<Step> latest = new ArrayList<>();
@@ -40,16 +42,19 @@ final class Slice {
     /** From the innermost of the frames that is the project's, or else from the end of the test's method. */
     Distances from(List<String> frames, String test) {
         Step failed = frames.stream().map(byPlace::get).filter(step -> step != null).findFirst().orElse(null);
-        List<Step> start = new ArrayList<>();
         for (Step step : failed == null ? latest : Collections.<Step>emptyList()) {
             failed = step.method.name.equals(test.replaceAll(".*#|[\\[(].*", "")) ? step : failed;
         }
-        // `fail()`, or a test that merely ends, reads nothing. The call before it should have thrown.
-        for (Step step = failed; step != null; step = step.sources.isEmpty() ? step.previous : null) {
-            start.add(step);
-        }
+        List<Step> start = new ArrayList<>();
         Distances distances = new Distances();
-        distances.overAll = search(start, true);
+        // `fail()`, or a test that merely ends, reads nothing of main code. A call before it should have thrown.
+        for (Step step = failed; step != null && start.size() < MOST_STEPS_BACK; step = step.previous) {
+            start.add(step);
+            distances.overAll = search(start, true);
+            if (distances.overAll.keySet().stream().anyMatch(place -> !byPlace.get(place).method.isTest)) {
+                break;
+            }
+        }
         distances.throughValues = search(start, false);
         return distances;
     }

@@ -18,6 +18,8 @@ import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.SALOAD;
 import static org.objectweb.asm.Opcodes.SASTORE;
 
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -53,12 +55,15 @@ final class Tracer {
     private static final Pattern CHANGES = Pattern.compile("(add|put|set|append|insert|remove|delete|replace|retain|push"
             + "|pop|poll|offer|next|read|skip|find|matches|lookingAt|compute|merge|reverse|getAnd|\\w+AndGet).*");
 
+    private static final Pattern OUTPUT = Pattern.compile("\\(Ljava/(io/Writer|io/OutputStream|lang/Appendable);");
+
     private final MethodNode method;
     private final Predicate<String> isOfProject;
     /** The local that holds the activation. Operands are parked in those after it. */
     private final int activation;
 
     private final InsnList added = new InsnList();
+    private boolean isTest;
 
     private Tracer(MethodNode method, Predicate<String> isOfProject) {
         this.method = method;
@@ -66,20 +71,27 @@ final class Tracer {
         activation = method.maxLocals;
     }
 
-    /** A class that would grow too large stays as it is, and counts as a library's. */
+    /** A method or a class that would grow too large stays as it is. */
     static byte[] instrument(byte[] original, Predicate<String> isOfProject) {
-        ClassNode node = ClassFiles.read(original, ClassReader.EXPAND_FRAMES);
-        try {
-            for (MethodNode method : node.methods) {
-                if (method.instructions.size() > 0) {
-                    new Tracer(method, isOfProject).instrument(node, new LineGraph(node.name, method));
+        Set<String> tooLarge = new HashSet<>();
+        while (true) {
+            ClassNode node = ClassFiles.read(original, ClassReader.EXPAND_FRAMES);
+            try {
+                for (MethodNode method : node.methods) {
+                    if (method.instructions.size() > 0 && !tooLarge.contains(method.name + method.desc)) {
+                        new Tracer(method, isOfProject).instrument(node, new LineGraph(node.name, method));
+                    }
                 }
+                ClassWriter writer = new ClassWriter(0);
+                node.accept(writer);
+                return writer.toByteArray();
+            } catch (MethodTooLargeException error) {
+                if (!tooLarge.add(error.getMethodName() + error.getDescriptor())) {
+                    return original;
+                }
+            } catch (ClassTooLargeException | AnalyzerException error) {
+                return original;
             }
-            ClassWriter writer = new ClassWriter(0);
-            node.accept(writer);
-            return writer.toByteArray();
-        } catch (MethodTooLargeException | ClassTooLargeException | AnalyzerException error) {
-            return original;
         }
     }
 
@@ -91,6 +103,7 @@ final class Tracer {
         // Before `super(...)`, no method may be handed `this`. Each `new` until then has a call of its own.
         int unconstructed = method.name.equals("<init>") ? 1 : 0;
         boolean continues = false;
+        boolean catches = false;
         for (int at = 0; at < code.length; at++) {
             AbstractInsnNode each = code[at];
             Frame<BasicValue> frame = graph.frames[at];
@@ -100,15 +113,22 @@ final class Tracer {
                 continue;
             } else if (each instanceof LabelNode) {
                 continues = frame.getStackSize() > 0;
+                catches = method.tryCatchBlocks.stream().anyMatch(block -> block.handler == each);
+            } else if (isProbeOfLine(each) && catches) {
+                call("caught", "I", graph.nodes[at]);
             } else if (isProbeOfLine(each)) {
+                isTest = ((MethodInsnNode) each).name.equals("step");
                 call("line", "IZ", graph.nodes[at], continues ? 1 : 0);
             } else if (each.getOpcode() != PUTFIELD || unconstructed == 0) {
                 trace(each, frame);
             }
+            method.instructions.insertBefore(each, added);
+            if (frame != null && unconstructed == 0 && wrapsOutput(each)) {
+                shareContent((MethodInsnNode) each);
+            }
             if (unconstructed > 0) {
                 unconstructed += each.getOpcode() == NEW ? 1 : isConstructorCall(each) ? -1 : 0;
             }
-            method.instructions.insertBefore(each, added);
         }
         added.add(new LdcInsnNode(Dependences.register(described(owner, graph))));
         added.add(new MethodInsnNode(INVOKESTATIC, HOOKS, "enter", "(I)" + OBJECT, false));
@@ -122,6 +142,7 @@ final class Tracer {
         Dependences.Method described = new Dependences.Method();
         described.file = owner.name.substring(0, owner.name.lastIndexOf('/') + 1) + owner.sourceFile;
         described.name = method.name;
+        described.isTest = isTest;
         described.slots = activation;
         described.lines = graph.lines;
         described.deciders = graph.deciders();
@@ -182,6 +203,20 @@ final class Tracer {
             boolean isChanged = receivers == 0 || index == 0 || parameters[index - 1].getSort() == Type.ARRAY;
             onOperand(isObject, changes && isChanged ? "changeContent" : "readContent");
         });
+    }
+
+    private static boolean wrapsOutput(AbstractInsnNode each) {
+        return isConstructorCall(each) && ((MethodInsnNode) each).owner.startsWith("java/")
+                && OUTPUT.matcher(((MethodInsnNode) each).desc).lookingAt();
+    }
+
+    /** What is written to a wrapper ends up in its first argument, which is still parked behind the others. */
+    private void shareContent(MethodInsnNode constructor) {
+        int others = (Type.getArgumentsAndReturnSizes(constructor.desc) >> 2) - 2;
+        added.add(new InsnNode(Opcodes.DUP));
+        added.add(new VarInsnNode(ALOAD, activation + 1 + others));
+        added.add(new MethodInsnNode(INVOKESTATIC, HOOKS, "wraps", "(" + OBJECT + OBJECT + ")V", false));
+        method.instructions.insert(constructor, added);
     }
 
     /** Takes them off the stack, and tells of each as it is put back. */
