@@ -36,22 +36,51 @@ def folder(tmp_path):
     return write(tmp_path / "my shop", Age=AGE, AgeTest=TEST % "")
 
 
-def start(folder, *arguments, **streams):
-    command = [sys.executable, "-m", "mutemapr", "repair", "--classpath", junit(), "--jobs", "1", *arguments]
+def start(folder, *arguments, name="repair", **streams):
+    command = [sys.executable, "-m", "mutemapr", name, "--classpath", junit(), "--jobs", "1", *arguments]
     environment = os.environ | {"TMPDIR": str(folder.parent), "TERM": "xterm"}
     environment.pop("NO_COLOR", None)
     streams = streams or {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(command, cwd=folder, env=environment, encoding="utf-8", **streams)
 
 
-def run(folder, *arguments):
-    with start(folder, *arguments) as process:
+def run(folder, *arguments, name="repair"):
+    with start(folder, *arguments, name=name) as process:
         out, err = process.communicate()
     return process.returncode, out, err
 
 
 def wait_for(process, message):
     assert any(message in line for line in process.stderr)
+
+
+def test_explain_shows_the_failure_and_then_the_suspect_with_its_values(folder):
+    code, out, _ = run(folder, name="explain")
+    assert code == 0
+    assert out.startswith("AgeTest#atEighteen fails:\n  AssertionError\n    at AgeTest.atEighteen (")
+    assert (
+        f"1. {FILE}:3, in Age.isAdult (100% of the suspicion)\n"
+        "     return years > 18; // \\x1b[2J [bold]\n"
+        "   - `years > 18` was false here, with `years` being 18. Had it been true, the test would pass.\n"
+    ) in out
+    assert (folder / FILE).read_text() == AGE
+
+
+def test_explain_answers_in_json_when_all_pass_and_on_an_error(folder):
+    code, out, _ = run(folder, "--json", "--test", "#atSeventeen", name="explain")
+    assert (code, json.loads(out)["status"], json.loads(out)["fixes"]) == (0, "already-passing", [])
+    code, out, _ = run(folder, "--json", "--test", "Missing", name="explain")
+    assert (code, json.loads(out)["status"]) == (2, "error")
+
+
+def test_a_partial_fix_names_the_option_that_applies_it(folder):
+    name = 'class Name { static String of() { return "Ann"; } }'
+    test = "public class NameTest { @Test public void it() { assertNotEquals(Name.of(), Name.of()); } }"
+    write(folder, Name=name, NameTest=test)
+    (folder / "mutemapr.toml").write_text('never_edit = ["**/Name.java"]')
+    code, out, _ = run(folder, "--timeout", "5", "--rounds", "1")
+    assert (code, "The 2 failures seem to have 2 different causes." in out) == (1, True)
+    assert out.endswith("--test 'AgeTest#atEighteen' --apply\n")
 
 
 def test_two_runs_at_once_both_repair_and_change_no_file(folder):
@@ -154,7 +183,7 @@ def test_no_jvm_outlives_a_kill_and_the_next_run_clears_up(folder):
 
     code, out, _ = run(folder, "--timeout", "0", "--test", "#hopeless")
     assert code == 1
-    assert "No fix makes all the tests pass.\nFailing: AgeTest#hopeless\n" in out
+    assert "No fix makes all the tests pass.\n\nAgeTest#hopeless fails:\n" in out
     assert not list(folder.parent.glob("mutemapr-run-*"))
 
 

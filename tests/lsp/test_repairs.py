@@ -100,6 +100,10 @@ def test_a_repair_leaves_diagnostics_and_verified_actions_until_the_code_changes
 
     row = best["edits"][0]["line"] - 1
     [diagnostic] = [each for each in editor.diagnostics[uri] if each["range"]["start"]["line"] == row]
+    assert diagnostic["message"] == f"A fix here repairs 1 failing test.\n{best['explanation']}"
+    others = [each["message"] for each in editor.diagnostics[uri] if each is not diagnostic]
+    assert others
+    assert all(re.match(r"Possible cause of 1 failing test\.\n.*It ran in", each, re.S) for each in others)
     [link] = diagnostic["relatedInformation"]
     assert link["location"]["uri"] == source(shop, "CartTest").as_uri()
     lines = source(shop, "CartTest").read_text().splitlines()

@@ -127,7 +127,8 @@ def test_a_condition_that_a_stream_has_lost(repair):
             ".filter(at -> at < all.size()).map(",
         ),
         (
-            "int span = all.get(0) - all.size(); return span * 7; ",
+            "return scaled(all); } static int scaled(java.util.List<Integer> all) { "
+            "int span = all.get(0) - all.size(); return span * 7;",
             "return all.get(0) * 7; ",
             (14, -28),
             "(all.get(0) - all.size()) * 7",

@@ -4,17 +4,19 @@ from pathlib import Path
 from mutemapr.java.syntax.source import Splice
 from mutemapr.project.description import NotRun, Project
 from mutemapr.repair.diagnose.failure import Failure
+from mutemapr.repair.diagnose.wording import Sentence
 from mutemapr.repair.patch import PlacedEdit
-from mutemapr.repair.report.result import FileChange, Repair, Result, Stats, SuspiciousLine
+from mutemapr.repair.report.result import FailureGroup, FileChange, Repair, Result, Stats, SuspiciousLine
 from mutemapr.repair.report.sarif import error_sarif, result_sarif
 
 ROOT = Path("/my shop").absolute()
 FILE = ROOT / "src/Ca#rt.java"
 FAILURES = (Failure("CartTest#total[1](x)", "AssertionError", "", None, None),)
+CAUSES = (FailureGroup((FAILURES[0].test,), (0,)),)
 
 
 def findings(status, **more):
-    result = Result(Project(ROOT, "plain", ()), status, Stats(), FAILURES, **more)
+    result = Result(Project(ROOT, "plain", ()), status, Stats(), FAILURES, causes=CAUSES, **more)
     return result_sarif(result)["runs"][0]["results"]
 
 
@@ -42,8 +44,11 @@ def test_applying_its_replacements_gives_the_fix():
 
 
 def test_without_a_fix_it_has_the_suspicious_lines_and_names_stay_text():
-    (finding,) = findings("not-repaired", suspicious=(SuspiciousLine(FILE, 7, 1.0, 0.1),))
-    assert finding["message"]["text"].endswith(r"CartTest#total\[1\](x).")
+    why = (Sentence('`all[0]` was "secret".', "`all[0]` was a string."),)
+    (finding,) = findings("not-repaired", suspicious=(SuspiciousLine(FILE, 7, 1.0, 0.1, why=why),))
+    assert finding["message"]["text"] == (
+        r"`all\[0\]` was a string. A possible cause of these failures: CartTest#total."
+    )
     assert finding["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "src/Ca%23rt.java", "uriBaseId": "PROJECT"},
         "region": {"startLine": 7},
@@ -64,7 +69,12 @@ def test_paths_start_at_the_top_of_the_repository(tmp_path):
     (tmp_path / ".git").mkdir()
     line = SuspiciousLine(tmp_path / "shop/Cart.java", 7, 1.0, 0.1)
     result = Result(
-        Project(tmp_path / "shop", "plain", ()), "not-repaired", Stats(), FAILURES, suspicious=(line,)
+        Project(tmp_path / "shop", "plain", ()),
+        "not-repaired",
+        Stats(),
+        FAILURES,
+        causes=CAUSES,
+        suspicious=(line,),
     )
     (run,) = result_sarif(result)["runs"]
     assert (

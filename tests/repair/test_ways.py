@@ -78,8 +78,12 @@ def test_code_that_another_loader_loads_is_repaired_in_new_jvms(repair, loader):
 
 @pytest.mark.parametrize(
     ("test", "libraries"),
-    [(SHAPE, ()), (IN_ORDER, ()), (DEPENDENT, ("org.testng:testng:7.11.0",))],
-    ids=["reflection", "ordered", "dependent"],
+    [
+        (SHAPE, ()),
+        (IN_ORDER, ()),
+        *((DEPENDENT, (f"org.testng:testng:{version}",)) for version in ("6.8.21", "7.11.0")),
+    ],
+    ids=["reflection", "ordered", "old-testng", "dependent"],
 )
 def test_these_need_no_slower_way(repair, test, libraries):
     result = repair(test, *libraries)

@@ -161,7 +161,7 @@ class _Restorer:
         loops = (name_of(each) for each in ancestors(old) if each.type == "enhanced_for_statement")
         if name := _element_name(step):
             steps = (e for each in ancestors(old) for e in each.children_by_field_name("update"))
-            counters = {(text(children(each)[0]),): name for each in steps}
+            counters = {tokens_of(children(each)[0]): name for each in steps}
             counted = substituted(condition, counters)
             spellings = list(self._adaptation.spellings(counted, [old], step.end_byte - 1))
         else:

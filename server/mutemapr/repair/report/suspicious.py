@@ -7,6 +7,7 @@ from mutemapr.jvm.outcome import Outcome
 from mutemapr.repair.baseline.outcomes import names_of
 from mutemapr.repair.diagnose.diagnosis import Diagnosis
 from mutemapr.repair.diagnose.examination import Line
+from mutemapr.repair.diagnose.suspect import Suspect
 from mutemapr.repair.diagnose.wording import cut
 from mutemapr.repair.report.result import FailureGroup, Frame, SuspiciousLine
 from mutemapr.repair.workspace.program import Program, SourceFile
@@ -19,7 +20,7 @@ _LONGEST_SOURCE = 160
 def suspicious_lines(diagnosis: Diagnosis) -> tuple[tuple[SuspiciousLine, ...], tuple[FailureGroup, ...]]:
     """The statements of one line add up. It gets the reasons of its best."""
     diagnosis = diagnosis.with_verdicts()
-    best, beliefs = {}, dict[Line, float]()
+    best, beliefs = dict[Line, Suspect](), dict[Line, float]()
     for suspect in diagnosis.suspects:
         place = suspect.statement.path, suspect.line
         best.setdefault(place, suspect)

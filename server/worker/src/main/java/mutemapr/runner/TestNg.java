@@ -27,7 +27,7 @@ final class TestNg implements Framework {
     }
 
     @Override
-    public boolean run(Class<?> entry, Set<String> ids, Recorder recorder) {
+    public boolean run(Class<?> entry, Set<String> ids, Recorder recorder) throws ReflectiveOperationException {
         if (Modifier.isAbstract(entry.getModifiers()) || !TestNgSuites.hasTests(entry)) {
             return false;
         }
@@ -37,7 +37,7 @@ final class TestNg implements Framework {
             testng.setXmlSuites(new ArrayList<>(Collections.singleton(suite)));
         } else {
             testng.setTestSuites(selection.suiteFiles);
-            testng.addListener(suites.narrowingTo(entry));
+            listen(testng, suites.narrowingTo(entry));
         }
         if (selection.hasTags() && !selection.hasGroupExpression()) {
             testng.setGroups(String.join(",", selection.includedTags));
@@ -45,10 +45,18 @@ final class TestNg implements Framework {
         }
         testng.setMethodInterceptor((methods, context) -> needed(methods, each -> isWanted(each, entry, ids)));
         testng.setVerbose(0);
-        ITestNGListener listener = new Listener(recorder);
-        testng.addListener(listener);
+        listen(testng, new Listener(recorder));
         testng.run();
         return true;
+    }
+
+    /** Version 6.8 takes only an Object. */
+    private static void listen(TestNG testng, ITestNGListener listener) throws ReflectiveOperationException {
+        try {
+            testng.addListener(listener);
+        } catch (NoSuchMethodError old) {
+            TestNG.class.getMethod("addListener", Object.class).invoke(testng, listener);
+        }
     }
 
     private boolean isWanted(ITestNGMethod method, Class<?> entry, Set<String> ids) {
