@@ -77,7 +77,7 @@ def case_of(bug: Bug, results: Path) -> Case:
         ),
         np.array([places.index(each) for each in places], np.intp),
         np.array([each in faulty for each in places], bool),
-        any("size" in each["signs"] for each in suspects),
+        any(each["signs"].keys() - WEIGHTS.first_look.keys() for each in suspects),
         diagnosis["after_first_run"],
     )
 

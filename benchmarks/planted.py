@@ -6,6 +6,7 @@ The options go to `mutemapr explain`, and into each `bug.json`. The kinds of fau
 """
 
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -14,6 +15,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tree_sitter import Node
 
@@ -67,8 +69,10 @@ def plant(project: Path, file: Path, splice: Splice, bug: Path, options: list[st
 
 def is_noticed(bug: Path, options: list[str]) -> bool:
     command = [sys.executable, "-m", "mutemapr", "explain", "--json", *options]
-    answer = json.loads(subprocess.run(command, cwd=bug / "project", capture_output=True).stdout)
-    return bool(answer.get("failing_tests"))
+    with TemporaryDirectory() as cache:  # a green run that is remembered would give the next fault away
+        environment = os.environ | {"XDG_CACHE_HOME": cache}
+        done = subprocess.run(command, cwd=bug / "project", env=environment, capture_output=True)
+    return bool(json.loads(done.stdout).get("failing_tests"))
 
 
 def main() -> None:

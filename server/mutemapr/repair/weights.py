@@ -26,35 +26,37 @@ class Weights:
     # Once the failing runs have been examined. `benchmarks/diagnosis.py --fit` gives these.
     second_look: dict[str, float] = field(
         default_factory=lambda: {
-            "ochiai": 1.63,
-            "recency": 0.76,
-            "model": 1.04,
-            "throws": 1.07,
-            "on_stack": 0.48,
-            "class_named": 0.81,
-            "constant": -0.17,
-            "folded_jump": -0.6,
+            "ochiai": 1.96,
+            "recency": 0.65,
+            "model": 0.97,
+            "throws": 1.05,
+            "on_stack": 0.35,
+            "class_named": 0.77,
+            "constant": -0.22,
+            "folded_jump": -0.61,
             # Each is a mean over the runs.
-            "in_slice": 0.79,  # the failure rests on it
-            "member_in_slice": 0.73,  # or on a neighbour, as where a statement is missing
-            "closeness": 0.33,  # to the failure, in the slice
-            "age": -0.79,  # the share of the run that came after it
-            "helps": 0.4,  # another value there takes the test further, or to its end
-            "helps_last": 0.82,  # and does so at the last evaluation
-            "boundary": 0.31,  # or where the sides of `<` or its like were equal
-            "member_helps": 0.57,
-            "flipped_in_vain": -0.88,
-            "rarity": 0.36,  # it had a kind of value that passing tests seldom have
-            # The names of the failing tests.
-            "class_tested": 0.55,  # as Cart by CartTest
-            "words_of_test": 0.6,
-            "member_words_of_test": 0.28,
+            "in_slice": 0.51,  # the failure rests on it
+            "member_in_slice": 0.72,  # or on a neighbour, as where a statement is missing
+            "closeness": 0.4,  # to the failure, in the slice
+            "age": -0.8,  # the share of the run that came after it
+            "helps": 0.43,  # another value there takes the test further, or to its end
+            "helps_last": 0.85,  # and does so at the last evaluation
+            "boundary": 0.49,  # or where the sides of `<` or its like were equal
+            "helps_many": 1.17,  # times the logarithm of the number of runs
+            "member_helps": 0.58,
+            "flipped_in_vain": -0.74,
+            "rarity": 0.44,  # it had a kind of value that passing tests seldom have
+            # The failing tests, and their names.
+            "failures_elsewhere": -0.86,  # the logarithm of how many never ran it
+            "class_tested": 0.53,  # as Cart by CartTest
+            "words_of_test": 0.36,
+            "member_words_of_test": 0.29,
             # Its shape.
-            "size": 0.24,  # the logarithm of its number of nodes
-            "opens_member": -0.75,
-            "delegates": 0.14,  # a call is all that its method does
-            "is_throw": -0.53,
-            "guards_throw": -0.78,
+            "operators": 0.39,  # the logarithm of how many it has, numbers and booleans included
+            "opens_member": -0.72,
+            "delegates": 0.07,  # a call is all that its method does
+            "is_throw": -0.7,
+            "guards_throw": -0.96,
         }
     )
     ran_long_before: float = 0.1  # what ran only early in a test has mostly passed its assertions

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from mutemapr.repair.baseline.coverage import Coverage
 from mutemapr.repair.baseline.outcomes import Baseline
 from mutemapr.repair.diagnose.causes import Cause, causes_of
 from mutemapr.repair.diagnose.edit_record import EditRecord
@@ -36,7 +37,9 @@ class Diagnosis:
         found = Examiner(self.baseline, trials, self.places, worker).examine(self.suspects, seconds)
         if not found.runs:
             return replace(self, is_examined=True)
-        suspects = with_signs(self.suspects, found, list(self.baseline.targets.values()), self.places)
+        suspects = with_signs(
+            self.suspects, found, Coverage(list(self.baseline.targets.values())), self.places
+        )
         return replace(
             self, suspects=weighed(suspects, WEIGHTS.second_look), examination=found, is_examined=True
         )

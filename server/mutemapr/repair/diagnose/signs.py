@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from math import log
+from math import log, log1p
 from statistics import fmean
 
 from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import CALLS, children, member_of, part, statements, text
-from mutemapr.jvm.outcome import Outcome
+from mutemapr.repair.baseline.coverage import Coverage
 from mutemapr.repair.diagnose.examination import Examination, Run
 from mutemapr.repair.diagnose.places import Places
 from mutemapr.repair.diagnose.sites import own_nodes
@@ -22,27 +22,33 @@ _Signs = dict[str, float]
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
 _EVERYDAY_WORDS = {"test", "assert", "equals", "this", "string"}
 _MOST_WORDS = 2
+_EASILY_WRONG = ("binary_expression", "decimal_integer_literal", "true", "false")
 _ORDERINGS = ("<", "<=", ">", ">=")
 
 
 def with_signs(
-    suspects: Sequence[Suspect], examination: Examination, failing: Sequence[Outcome], places: Places
+    suspects: Sequence[Suspect], examination: Examination, failing: Coverage, places: Places
 ) -> list[Suspect]:
     """weights.py says what each means."""
-    classes = {re.sub(r".*\.|Tests?(Case)?$", "", each.name.partition("#")[0]) for each in failing}
-    words = _words(each.name.partition("#")[2].partition("[")[0] for each in failing)
+    classes = {re.sub(r".*\.|Tests?(Case)?$", "", each.name.partition("#")[0]) for each in failing.tests}
+    words = _words(each.name.partition("#")[2].partition("[")[0] for each in failing.tests)
     signs, members = {}, defaultdict(list)
     for suspect in suspects:
         node, sites = places.node(suspect), examination.sites_of(suspect.statement)
         seen = [_of_run(run, suspect, sites, examination, places) for run in examination.runs]
-        signs[suspect] = {name: fmean(each[name] for each in seen) for name in seen[0]}
-        signs[suspect] |= _of_shape(node) | _of_names(node, words)
-        signs[suspect] |= {"rarity": _rarity(sites, examination)}
-        signs[suspect] |= {"class_tested": suspect.statement.path.stem in classes}
+        own = {name: fmean(each[name] for each in seen) for name in seen[0]}
+        ran = len(failing.through(places.probes(suspect))) or len(failing.tests)  # no test runs a constant
+        signs[suspect] = own | _of_shape(node) | _of_names(node, words)
+        signs[suspect] |= {
+            "helps_many": own["helps"] * log(len(seen)),
+            "rarity": _rarity(sites, examination),
+            "failures_elsewhere": log1p(len(failing.tests) - ran),
+            "class_tested": suspect.statement.path.stem in classes,
+        }
         members[suspect.statement.path, member_of(node)].append(signs[suspect])
-    for own in members.values():
-        shared = {f"member_{name}": max(each[name] for each in own) for name in ("in_slice", "helps")}
-        for each in own:
+    for neighbours in members.values():
+        shared = {f"member_{name}": max(each[name] for each in neighbours) for name in ("in_slice", "helps")}
+        for each in neighbours:
             each |= shared
     return [replace(each, signs={**each.signs, **signs[each]}) for each in suspects]
 
@@ -95,7 +101,7 @@ def _of_shape(node: Node) -> _Signs:
     body = children(block) if block and block.parent == member_of(node) else []
     branch = statements(part(node, "consequence")) if node.type == "if_statement" else iter(())
     return {
-        "size": log(len(own)),
+        "operators": log1p(sum(each.type in _EASILY_WRONG for each in own)),
         "opens_member": body[:1] == [node],
         "delegates": body == [node] and any(each.type in CALLS for each in own),
         "is_throw": node.type == "throw_statement",

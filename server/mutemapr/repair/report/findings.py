@@ -81,8 +81,9 @@ class Findings:
 
     def examined(self, pool: WorkerPool) -> "Findings":
         """With a second look at the suspects, where that can be had."""
-        if not (self.diagnosis and self.can_observe) or self.diagnosis.is_examined:
-            return self
+        assert self.diagnosis
+        if not self.can_observe:
+            return replace(self, diagnosis=replace(self.diagnosis, is_examined=True))
         seconds = min(_SECONDS_FOR_EXPERIMENTS, self.request.seconds * _SHARE_FOR_EXPERIMENTS)
         job = pool.submit(partial(self.diagnosis.examined, self.judge.trials, seconds))
         return replace(self, diagnosis=job.result())
