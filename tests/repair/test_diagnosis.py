@@ -211,7 +211,8 @@ def test_a_wrong_comparison_comes_first_with_its_values(running):
     assert (first["method"], first["source"]) == ("Prices.discount", "if (subtotal > THRESHOLD) {")
     assert first["why"][:2] == [
         "`subtotal > THRESHOLD` was false here, with both 10000. Had it been true, the test would pass.",
-        "The sides of `subtotal > THRESHOLD` were never equal in the 2 passing tests that were compared.",
+        "The sides of `subtotal > THRESHOLD` were equal in a failing test, "
+        "and never in the 2 passing tests that were compared.",
     ]
 
 

@@ -1,10 +1,13 @@
 """Tests that a warm JVM, a schema or a run by themselves would not do justice."""
 
+from dataclasses import replace
+
 import pytest
 
 from mutemapr.repair import loop, session
 from mutemapr.repair.request import Request
-from tests.repair.projects import OnlyOperators, options, write
+from tests.repair.projects import MAIN, OnlyOperators, jars, options, write
+from tests.tools import jdk
 
 GATE = """
     public class Gate {
@@ -49,9 +52,11 @@ def repair(tmp_path, monkeypatch):
     monkeypatch.setattr(session, "DecoderPool", OnlyOperators)
     monkeypatch.setattr(loop, "_MOST_EXTRA_SECONDS", 0)
 
-    def run(test, *libraries):
+    def run(test, *libraries, **more):
         folder = write(tmp_path, Gate=GATE, GateTest=test)
-        with session.RepairSession(folder, options(*libraries), prior_only=True, jobs=1) as running:
+        with session.RepairSession(
+            folder, replace(options(*libraries), **more), prior_only=True, jobs=1
+        ) as running:
             return running.repair(Request(top=1, rounds=1))
 
     return run
@@ -87,6 +92,21 @@ def test_code_that_another_loader_loads_is_repaired_in_new_jvms(repair, loader):
 )
 def test_these_need_no_slower_way(repair, test, libraries):
     result = repair(test, *libraries)
+    assert is_right(result)
+    assert result.notes == ()
+
+
+def test_a_class_has_its_package_in_a_warm_jvm_of_java_8_and_an_old_junit_runs(repair, tmp_path):
+    write(tmp_path, Hall="package hall; public class Hall {}")
+    (tmp_path / MAIN / "hall").mkdir()
+    (tmp_path / MAIN / "Hall.java").rename(tmp_path / MAIN / "hall" / "Hall.java")
+    test = """public class GateTest {
+        @Test public void adult() {
+            assertEquals("hall", hall.Hall.class.getPackage().getName());
+            assertTrue(Gate.admits(18) && Gate.admits(19) && !Gate.admits(17));
+        }
+    }"""
+    result = repair(test, java_home=jdk(8), classpath=jars("junit:junit:4.3.1"))
     assert is_right(result)
     assert result.notes == ()
 

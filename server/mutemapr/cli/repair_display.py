@@ -77,9 +77,7 @@ class Display:
             heading = f"Fix {rank} of {len(result.fixes)}" if fix.verified else "Best partial fix"
             if self._first is None or fix.changes != self._first.changes:
                 self._show(fix, heading)
-            elif (
-                len(result.fixes) > 1 or fix.proof != self._first.proof or fix.explanation or not fix.verified
-            ):
+            else:
                 self._say(f"{heading}: the first fix, above ({fix.proof})", "bold")
                 self._effect(fix)
                 self._tests("Still failing", fix.still_failing)
@@ -103,9 +101,8 @@ class Display:
         elif not result.failures:
             self._say("No verdict: no test failed, but some could not run to their end.", "bold yellow")
         else:
-            for line, style in diagnosis_lines(
-                result, min(self._out.width, _WIDEST_TEXT) if self._out.is_terminal else _WIDEST_TEXT
-            ):
+            width = min(self._out.width, _WIDEST_TEXT) if self._out.is_terminal else _WIDEST_TEXT
+            for line, style in diagnosis_lines(result, width):
                 self._say(line, style)
 
     def _culprits(self, result: Result) -> None:

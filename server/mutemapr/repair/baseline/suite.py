@@ -203,10 +203,21 @@ class Suite:
             self._millis[each.test[:2]] += each.millis
 
     def _learn(self, survey: Survey) -> None:
+        _check_framework(survey)
         self._known = self._known.without(survey.entries) | survey
         self.baseline.take(self._known)
         names = {module for module, _ in survey.entries}
         self._cache.write(self._known, [each for each in self._modules if each.name in names])
+
+
+def _check_framework(survey: Survey) -> None:
+    """A method that our runner misses in the framework is no failure of the user's tests."""
+    for each in survey.outcomes:
+        if each.failure == "java.lang.NoSuchMethodError" and "".join(each.frames[:1]).startswith("mutemapr/"):
+            raise UserError(
+                f"MuTemAPR cannot run {each.name} on this version of its test framework, which lacks "
+                f"{each.message}. Use a later version."
+            )
 
 
 def _why_no_tests(build: Build) -> str:

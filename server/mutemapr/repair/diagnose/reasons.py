@@ -1,6 +1,6 @@
 """Why a line is suspected. Each sentence is something that was observed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from mutemapr.jvm.outcome import Outcome
@@ -49,7 +49,7 @@ class Reasons:
             yield f"It belongs to the change since {self._version} that turned the tests red."
         yield from (stack := [*self._stack(suspect, show)])
         yield from (rescue := [*self._rescue(suspect, show)])
-        yield from (oddity := [*self._oddity(suspect, show, [*stack, *rescue])])
+        yield from (oddity := [*self._oddity(suspect, show, needs_value=not (stack or rescue))])
         if not (stack or rescue or oddity):
             yield from self._last_value(suspect, show)
         yield from self._effect_of_edits(suspect)
@@ -115,16 +115,17 @@ class Reasons:
         change = other or (shifted if intervention.shift else "the opposite")
         return f"{name} was evaluated {values.total} times. Had it been {change} each time"
 
-    def _oddity(self, suspect: Suspect, show: Show, said: Sequence[str]) -> Iterator[str]:
+    def _oddity(self, suspect: Suspect, show: Show, needs_value: bool) -> Iterator[str]:
         for site, trait, (run, *_), passing in self._examination.oddities(suspect.statement)[:1]:
             assert run.values
             seen = next(each for each in run.values[site].evaluations if trait in each.traits)
             name = code(self._sites[site].code)
-            if not any(name in each and show(seen.value) in each for each in said):
+            if needs_value:
                 yield f"{self._was(site, seen, run.values[site].total, show)}{self._in(run.test, 'in')}."
             subject = f"The sides of {name} were" if trait == "equal" else f"{name} was"
             tests = "one passing test that was" if passing == 1 else f"{passing} passing tests that were"
-            yield f"{subject} never {_TRAITS.get(trait, trait)} in the {tests} compared."
+            trait = _TRAITS.get(trait, trait)
+            yield f"{subject} {trait} in a failing test, and never in the {tests} compared."
 
     def _last_value(self, suspect: Suspect, show: Show) -> Iterator[str]:
         sites = [e for e in self._examination.sites_of(suspect.statement) if not self._sites[e].is_literal]

@@ -25,7 +25,7 @@ class Sentence(NamedTuple):
 
 
 def sentences(write: Callable[[Show], Iterable[str]]) -> tuple[Sentence, ...]:
-    return tuple(map(Sentence, write(str), write(_hidden)))
+    return tuple(Sentence(*each) for each in zip(write(str), write(_hidden), strict=True))
 
 
 def literal(text: str, is_string: bool = False) -> str:

@@ -14,6 +14,7 @@ import org.junit.runner.Description;
 import org.junit.runner.RunWith;
 import org.junit.runner.Runner;
 import org.junit.runner.manipulation.Filter;
+import org.junit.runner.manipulation.Filterable;
 import org.junit.runner.manipulation.NoTestsRemainException;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
@@ -53,7 +54,9 @@ final class JUnit4 implements Framework {
         if (isDefault && millisOfTrial != null) { // another runner may have state
             runner = JUnit4Trial.of(entry, millisOfTrial);
         }
-        new Wanted(ids).apply(runner);
+        if (runner instanceof Filterable) { // Filter.apply has another signature before 4.5
+            ((Filterable) runner).filter(new Wanted(ids));
+        }
         if (isDefault && millisOfTrial != null) {
             prepared.keySet().removeIf(old -> ((Class<?>) old.get(0)).getClassLoader() != entry.getClassLoader());
             prepared.put(key, runner);

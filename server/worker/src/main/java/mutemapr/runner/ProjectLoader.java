@@ -86,9 +86,18 @@ final class ProjectLoader extends ClassLoader {
             if (file == null) {
                 return loaded != null ? loaded : getParent().loadClass(name);
             }
+            definePackageOf(name);
             return defineClass(name, file.bytes, 0, file.bytes.length, new ProtectionDomain(file.origin, null));
         } catch (IOException error) {
             throw new ClassNotFoundException(name, error);
+        }
+    }
+
+    /** On Java 8, `getPackage()` would be null otherwise. */
+    private void definePackageOf(String className) {
+        String name = className.substring(0, Math.max(0, className.lastIndexOf('.')));
+        if (!name.isEmpty() && getPackage(name) == null) {
+            definePackage(name, null, null, null, null, null, null, null);
         }
     }
 }
