@@ -1,10 +1,7 @@
 """mutemapr repair"""
 
-from __future__ import annotations
-
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Option
@@ -12,15 +9,6 @@ from typer import Option
 from mutemapr.cli import options
 from mutemapr.cli.answering import answering, interruptible, print_json, write, write_sarif
 from mutemapr.errors import UserError
-
-if TYPE_CHECKING:
-    from mutemapr.repair.report.result import Result
-
-
-class Verify(StrEnum):
-    affected = "affected"
-    full = "full"
-    build = "build"
 
 
 def repair(
@@ -37,15 +25,16 @@ def repair(
     ] = None,
     allow_external: options.AllowExternal = False,
     verify: Annotated[
-        Verify | None,
+        Literal["affected", "full", "build"] | None,
         Option(help="What confirms a fix.", show_default="affected, then the build if it is quick"),
     ] = None,
     check: Annotated[bool, Option("--check", help="Exit 1 whenever tests failed, fixable or not.")] = False,
     top: Annotated[int, Option(min=1, max=100, help="How many fixes to show.")] = 5,
-    apply: Annotated[bool, Option("--apply", help="Write the best verified fix into the sources.")] = False,
-    patch: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the best verified fix as a patch.")
-    ] = None,
+    apply: Annotated[bool, Option("--apply", help="Write the best fix into the sources.")] = False,
+    require: Annotated[
+        Literal["likely", "uncertain", "any"], Option(help="The lowest grade that --apply writes.")
+    ] = "likely",
+    patch: Annotated[Path | None, Option(metavar="FILE", help="Write the best fix as a patch.")] = None,
     sarif: options.Sarif = None,
     trace: options.Trace = None,
     as_json: options.AsJson = False,
@@ -65,9 +54,11 @@ def repair(
     test_dir: options.TestDirs = None,
 ) -> None:
     """Repair a project until its tests pass."""
+    from mutemapr.cli.choosing import can_ask, chosen_fix
     from mutemapr.cli.repair_display import Display
     from mutemapr.project.description import ProjectOptions
-    from mutemapr.repair.report.formats import result_json
+    from mutemapr.repair.report.apply import apply as write_fix
+    from mutemapr.repair.report.formats import patch_of, result_json
     from mutemapr.repair.request import Request
     from mutemapr.repair.session import RepairSession
 
@@ -81,7 +72,7 @@ def repair(
             tuple(test or ()),
             places,
             timeout,
-            verify.value if verify else None,
+            verify,
             top,
             rounds,
             seed,
@@ -98,12 +89,23 @@ def repair(
         if not as_json:
             display.result(result)
         write_sarif(sarif, result)
-        is_applied = _deliver(result, patch, apply and not cancel.is_set())
+        if patch and result.status == "repaired":
+            write(patch, patch_of(result.fixes[0], result.project.root))
+        fix = result.fix_to_apply(require) if apply and not cancel.is_set() else None
+        if result.status == "repaired" and not (apply or patch or sarif or check or as_json) and can_ask():
+            fix = chosen_fix(result)
+        elif not as_json:
+            display.questions(result)
+        if fix:
+            write_fix(result.project.root, fix.changes, result.changed_input)
+    is_refused = apply and result.status == "repaired" and not result.fix_to_apply(require)
     if as_json:
-        print_json(result_json(result) | ({"applied": is_applied} if apply else {}))
+        print_json(result_json(result) | ({"applied": fix is not None} if apply else {}))
     else:
-        display.next_step(result, is_applied, patch)
-    is_fine = result.status == "already-passing" or (result.status == "repaired" and not check)
+        display.next_step(result, fix, patch, is_refused)
+    is_fine = result.status == "already-passing" or (
+        result.status == "repaired" and not (check or is_refused)
+    )
     raise typer.Exit(0 if is_fine and not (check and result.flaky_tests) else 1)
 
 
@@ -112,17 +114,3 @@ def _place(text: str, project: Path) -> tuple[Path, int]:
     if not (file and line.isdecimal()):
         raise UserError(f"--at takes FILE:LINE, such as src/main/java/shop/Cart.java:21, and not {text}.")
     return project / file if (project / file).exists() else Path(file), int(line)
-
-
-def _deliver(result: Result, patch: Path | None, should_apply: bool) -> bool:
-    """Whether the sources were changed."""
-    from mutemapr.repair.report.apply import apply
-    from mutemapr.repair.report.formats import patch_of
-
-    if result.status != "repaired":
-        return False
-    if patch:
-        write(patch, patch_of(result.fixes[0], result.project.root))
-    if should_apply:
-        apply(result.project.root, result.fixes[0].changes, result.changed_input)
-    return should_apply

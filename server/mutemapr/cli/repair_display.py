@@ -18,6 +18,7 @@ from mutemapr.cli.program import printable
 from mutemapr.project.description import NotRun
 from mutemapr.project.reports import without_arguments
 from mutemapr.repair.diagnose.failure import Failure
+from mutemapr.repair.diagnose.wording import counted
 from mutemapr.repair.report.formats import diff_of, listed
 from mutemapr.repair.report.result import Repair, Result
 from mutemapr.repair.workspace.paths import relative
@@ -26,6 +27,7 @@ _SHOWN_TESTS = 5
 _SHOWN_EXTERNAL = 50
 _WIDEST_TEXT = 120
 _SECONDS_BETWEEN_LOG_LINES = 10
+_GRADE_STYLES: dict[str | None, str] = {"likely": "green", "uncertain": "yellow", "workaround": "red"}
 _DIFF_STYLES = {"---": "bold", "+++": "bold", "@@": "cyan", "-": "red", "+": "green"}
 
 
@@ -58,10 +60,11 @@ class Display:
             self._err.print(Text(printable(message)))
 
     def first_fix(self, fix: Repair) -> None:
-        if self._shows_fixes:
+        if self._shows_fixes and fix.grade != "workaround":
             self._first = fix
             self.__exit__()
-            self._show(fix, "First fix")
+            self._say(f"First fix: {fix.title} ({fix.verdict})", "bold")
+            self._diff(diff_of(fix))
             self.__enter__()
 
     def explanation(self, result: Result) -> None:
@@ -72,28 +75,44 @@ class Display:
             self._say("`mutemapr repair` searches for a fix.", "dim")
 
     def result(self, result: Result) -> None:
+        if result.has_only_workarounds:
+            self._diagnosis(result)
         self._culprits(result)
+        if result.has_only_workarounds:
+            self._say(
+                "No real fix was found. What follows passes the tests, but probably only dodges them.\n",
+                "bold red",
+            )
         for rank, fix in enumerate(result.fixes, 1):
-            heading = f"Fix {rank} of {len(result.fixes)}" if fix.verified else "Best partial fix"
-            if self._first is None or fix.changes != self._first.changes:
-                self._show(fix, heading)
+            heading = f"Fix {rank} of {len(result.fixes)}" if len(result.fixes) > 1 else "Fix"
+            if rank > 1 and fix.grade == "workaround":
+                self._say(f"{heading}: {fix.title} (workaround)", "dim")
             else:
-                self._say(f"{heading}: the first fix, above ({fix.proof})", "bold")
-                self._effect(fix)
-                self._tests("Still failing", fix.still_failing)
-                self._say("")
+                self._show(fix, heading if fix.verified else "Best partial fix", is_first=rank == 1)
+        if result.fixes[1:] and result.fixes[-1].grade == "workaround":
+            self._say("")
         if self._first and not any(fix.verified for fix in result.fixes):
             self._say("The first fix, above, did not hold.", "bold red")
         if by_build := sum(fix.verified and fix.confirmed_by == "build" for fix in result.fixes):
             subject = "each fix" if by_build > 1 else "the best fix"
             self._say(f"{result.project.tool.capitalize()} itself has confirmed {subject}.", "green")
-        if result.status == "repaired":
-            self._failures(result.failures)
-        else:
+        if result.status != "repaired":
             if result.failures:
                 self._say("No fix makes all the tests pass.\n", "bold red")
             self._diagnosis(result)
+        elif any(
+            each.startswith("undoes") or each == "copies-expected-value" for each in result.fixes[0].warnings
+        ):
+            self._failures(result.failures)
         self._remarks(result)
+
+    def questions(self, result: Result) -> None:
+        for question in result.questions:
+            choices = [
+                f"{each.value} (fix {', '.join(str(at + 1) for at in each.fixes)})"
+                for each in question.answers
+            ]
+            self._say(f"Should `{question.call}` give {' or '.join(choices)}?", "magenta")
 
     def _diagnosis(self, result: Result) -> None:
         if result.status == "already-passing":
@@ -119,36 +138,50 @@ class Display:
         for note in result.notes:
             self._say(note, "yellow")
         if (stats := result.stats).candidates:
-            search = f"Tested {stats.candidates} candidates in {stats.search_seconds:.1f} s."
+            search = f"Tested {counted(stats.candidates, 'candidate')} in {stats.search_seconds:.1f} s."
             rest = stats.seconds - stats.search_seconds
             self._say(f"{search} The build, your tests and confirmations took {rest:.1f} s more.", "dim")
 
-    def next_step(self, result: Result, is_applied: bool, patch: Path | None) -> None:
-        if is_applied:
-            names = ", ".join(relative(each.path, result.project.root) for each in result.fixes[0].changes)
-            self._say(f"Applied the best fix to {names}.", "green")
+    def next_step(self, result: Result, applied: Repair | None, patch: Path | None, is_refused: bool) -> None:
+        if applied:
+            names = ", ".join(relative(each.path, result.project.root) for each in applied.changes)
+            which = "the best fix" if applied is result.fixes[0] else f"fix {result.fixes.index(applied) + 1}"
+            self._say(f"Applied {which} to {names}.", "green")
+        elif is_refused:
+            grade = result.fixes[0].grade
+            self._say(
+                f"No file was changed, since the best fix is graded {grade}. {_how_to_apply(result)}",
+                "yellow",
+            )
         elif result.status == "repaired":
             self._say(
                 f"Wrote the best fix to {patch}."
                 if patch
-                else "No file was changed. --apply writes the best fix."
+                else f"No file was changed. {_how_to_apply(result)}"
             )
         elif result.status == "partial" and (mended := _mended_methods(result)):
             tests = shlex.quote(",".join(mended))
             self._say(f"No file was changed. To fix only what the partial fix does: --test {tests} --apply")
 
-    def _show(self, fix: Repair, heading: str) -> None:
-        self._say(f"{heading}: {fix.title} ({fix.proof})", "bold")
-        self._effect(fix)
-        self._tests("Turns green", fix.turned_green)
-        self._tests("Still failing", fix.still_failing)
-        for warning in fix.warnings.values():
-            self._say(f"Careful: {warning}", "yellow")
-        self._diff(diff_of(fix))
-
-    def _effect(self, fix: Repair) -> None:
+    def _show(self, fix: Repair, heading: str, is_first: bool) -> None:
+        self._say(f"{heading}: {fix.title}", "bold")
+        chance = "" if fix.confidence is None else f" ({min(max(fix.confidence, 0.01), 0.99):.0%})"
+        grade = f"{fix.grade.capitalize()}{chance}. " if fix.grade else ""
+        self._say(f"  {grade}It {fix.proof}.", _GRADE_STYLES.get(fix.grade, ""))
         if fix.explanation:
-            self._say(fix.explanation.text)
+            self._say(f"  {fix.explanation.text}")
+        self._tests("  Turns green", fix.turned_green if is_first else ())
+        self._tests("  Still failing", fix.still_failing)
+        for call, before, after in fix.also_changes:
+            self._say(f"  Also changes `{call}`: {before} → {after}")
+        for warning in fix.warnings.values():
+            self._say(f"  Careful: {warning}", "yellow")
+        if fix.alike:
+            self._say(f"  {counted(len(fix.alike), 'other edit')} behaved the same way.", "dim")
+        if self._first and fix.changes == self._first.changes:
+            self._say("  Its diff is above.\n", "dim")
+        else:
+            self._diff(diff_of(fix))
 
     def _diff(self, diff: str) -> None:
         for line in diff.split("\n"):
@@ -178,6 +211,13 @@ class Display:
     def _say(self, line: str, style: str = "") -> None:
         # Rich would turn the tabs of a diff into spaces.
         self._out.print(Segments([Segment(printable(f"{line}\n"), Style.parse(style) if style else None)]))
+
+
+def _how_to_apply(result: Result) -> str:
+    option = {"uncertain": " --require uncertain", "workaround": " --require any"}.get(
+        result.fixes[0].grade or "", ""
+    )
+    return f"--apply{option} writes the best fix."
 
 
 def _mended_methods(result: Result) -> list[str]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from mutemapr.jvm.footprint import Footprint
 from mutemapr.jvm.process import Message
+from mutemapr.jvm.steps import Answer, CarvedStep
 from mutemapr.jvm.values import Intervention, Slice, Values
 
 Probes = NDArray[np.int32]
@@ -103,6 +104,10 @@ class Outcome:
     # By site, if they were observed.
     values: Mapping[int, Values]
     slice: Slice | None
+    # Its calls, if they were carved.
+    carved: Sequence[CarvedStep]
+    # To the calls that were made in its place. None for one that cannot be made.
+    answers: Sequence[Answer | None]
 
     @property
     def passed(self) -> bool:
@@ -138,6 +143,8 @@ class Outcome:
             message.get("results", 0),
             {int(site): Values.read(each) for site, each in message.get("values", {}).items()},
             Slice.read(message["slice"]) if "slice" in message else None,
+            tuple(map(CarvedStep.read, message.get("carved", ()))),
+            tuple(each and Answer.read(each) for each in message.get("answers", ())),
         )
 
     def written(self) -> Message:

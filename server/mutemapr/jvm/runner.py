@@ -20,13 +20,14 @@ from mutemapr.jvm.jdk import Jdk, find_jdk
 from mutemapr.jvm.outcome import WHOLE_CLASS, Group, Outcome, Survey, Trial, Watch, probes_of
 from mutemapr.jvm.process import Jvm, JvmLostError, Message, StoppedError
 from mutemapr.jvm.scratch_copy import ScratchCopy, remove
+from mutemapr.jvm.steps import Carving, Replay
 from mutemapr.jvm.values import Observation
 from mutemapr.project.description import Module
 from mutemapr.project.order import admitted_classes
 from mutemapr.project.patterns import regex_of
 
 # What is to be seen of a run, beside its outcome.
-Lens = Watch | Observation | Literal["slice"]
+Lens = Watch | Observation | Carving | Replay | Literal["slice"]
 
 JVM_ENDED = "The JVM ended"
 
@@ -93,13 +94,13 @@ class Runner:
         return survey
 
     def trials(
-        self, trials: Sequence[Trial], overlays: Sequence[Path], lens: Lens | None = None
+        self, trials: Sequence[Trial], overlays: Sequence[Path], lens: Lens | None = None, probes: int = 0
     ) -> Iterator[list[Outcome] | None]:
         """The outcomes of each trial; None for one that ended the JVM."""
         done = 0
         with self._conditions.external.turn(self._has_network):
             while done < len(trials):
-                jvm = self._send(trials[done:], overlays, **_asking_for(lens))
+                jvm = self._send(trials[done:], overlays, probes=probes, **_asking_for(lens))
                 for trial in trials[done:]:
                     done += 1
                     millis = sum(group.millis * len(group.ids or range(100)) for group in trial.groups)
@@ -269,6 +270,10 @@ def _asking_for(lens: Lens | None) -> Message:
         return {"watch": lens._asdict()}
     if isinstance(lens, Observation):
         return {"observation": {"operands": lens.operands, "isDetailed": lens.is_detailed}}
+    if isinstance(lens, Carving):
+        return {"carves": [(each.start, each.stop) for each in lens.reach]}
+    if isinstance(lens, Replay):
+        return {"calls": [[step.written() for step in call] for call in lens.calls]}
     return {"slices": lens == "slice"}
 
 

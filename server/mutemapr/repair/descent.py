@@ -72,6 +72,7 @@ class Descent:
                     asked = self._ask_build()
                 self._step_down(asked)
             if self._shortlist and not self.cancel.is_set():
+                self._shortlist.trace_grades()
                 explain_fixes(self.findings, self._shortlist, self.pool, self._clock)
             if not (self._has_fix or self.cancel.is_set()):
                 self._examine()
@@ -149,7 +150,7 @@ class Descent:
             )
             self.decoders.rest()
             self.pool.rest(spare_too=False)
-            loop.confirm_best()
+            loop.finish()
         self._rest()
 
     def _examine(self) -> None:
@@ -209,7 +210,7 @@ class Descent:
                 shortlist.hear(verdict)
             stats.search_seconds = searched + clock.seconds - began
             shortlist.confirm_in_build(ruled, tuple(each.test for each in findings.failures()))
-            if any(not each.features.doubts for each in shortlist.verified):
+            if any(not each.evidence.has_dodge for each in shortlist.verified):
                 return "settled"
         return "cancelled" if self.cancel.is_set() else "exhausted" if scheduler.is_exhausted else "timeout"
 
@@ -220,7 +221,9 @@ class Descent:
     def _new_shortlist(self) -> Shortlist:
         findings = self.findings
         confirmer = Confirmer(findings.suite, findings.judge, self._request.verify == "full")
-        return Shortlist(self._program, findings.ranker(), confirmer, self.pool, self.trace)
+        return Shortlist(
+            self._program, findings.ranker(), findings.challenger(), confirmer, self.pool, self.trace
+        )
 
     def _rest(self) -> None:
         self.decoders.rest()  # a worker may be waiting for one

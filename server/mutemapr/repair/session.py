@@ -23,6 +23,7 @@ from mutemapr.repair.diagnose.locator import checked_places
 from mutemapr.repair.execution.memory import plan
 from mutemapr.repair.execution.pool import WorkerPool
 from mutemapr.repair.judge.judge import Judge
+from mutemapr.repair.rank.grades import Coefficients
 from mutemapr.repair.regression.change import undoing
 from mutemapr.repair.report.apply import recover
 from mutemapr.repair.report.findings import Findings
@@ -140,11 +141,14 @@ class RepairSession:
         baseline = suite.baseline
         while True:
             first_run_ended = time.monotonic()
-            progress("Running the failing tests again")
+            if any(each.failure for each in baseline.outcomes.values()):
+                progress("Running the failing tests again")
             choose_targets(baseline, request.tests, self.pool)
             if baseline.targets or not suite.widen():
                 break
-        findings = Findings(request, suite, Judge(baseline), history, inputs, first_run_ended)
+        findings = Findings(
+            request, suite, Judge(baseline), history, inputs, first_run_ended, Coefficients.of(self._model)
+        )
         if not (baseline.targets and all(baseline.company.values())):
             return findings
         progress("Locating the fault")

@@ -85,10 +85,24 @@ class Weights:
     departure_kept: float = 1.5  # the user may have meant these
     not_compared: float = 3.0
     # By a warning's code. People do fix bugs by deleting a statement, far more often than in the other ways.
-    # The other warnings put the test in doubt and not the fix, so they cost nothing.
     warnings: dict[str, float] = field(
         default_factory=lambda: {"only-removes": 1.5, "constant-condition": 5.0, "swallows-exception": 5.0}
     )
+
+    # The log-odds that a fix is right, where a culprit is known. Otherwise the bundle's fitted ones count.
+    after_a_change: dict[str, float] = field(
+        default_factory=lambda: {
+            "bias": 3.0,
+            "cost": -0.1,
+            "share_of_group": 1.0,  # of its logarithm
+            "departs": -1.5,  # from the old version, or was not compared with it
+            "takes_back_much": -2.0,
+            "dodges": -2.0,
+        }
+    )
+    # Of the confidence, for each grade.
+    least_for_likely: float = 0.75
+    least_for_uncertain: float = 0.2
 
 
 WEIGHTS = Weights()

@@ -67,10 +67,9 @@ def _verified(session: Session, document: Document, mark: Mark) -> list[tuple[by
             edit = edit_of(fix, mark.run, session.documents)
         except UserError:  # changed on disk, and the editor does not report such changes
             continue
-        title = f"{fix.title} ({fix.proof})"
-        action = types.CodeAction(
-            title, _KIND, [mark.diagnostic], is_preferred=not fix.still_failing, edit=edit
-        )
+        title = f"{fix.title} ({fix.verdict})"
+        is_preferred = fix.grade == "likely" and not fix.still_failing
+        action = types.CodeAction(title, _KIND, [mark.diagnostic], is_preferred=is_preferred, edit=edit)
         change = next(change for change in fix.changes if change.path == document.path)
         result = spliced(change.before.encode(), change.splices).removeprefix("\ufeff".encode())
         actions.append((result, action))

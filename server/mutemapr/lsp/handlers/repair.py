@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -14,6 +14,7 @@ from mutemapr.lsp.findings import Run, edit_of
 from mutemapr.lsp.notices import progress, warn
 from mutemapr.lsp.projects import root_of
 from mutemapr.lsp.session import Session
+from mutemapr.repair.rank.grades import Requirement
 from mutemapr.repair.report.formats import error_json, result_json
 from mutemapr.repair.report.result import Repair
 
@@ -21,7 +22,7 @@ COMMAND = "mutemapr.repair"
 
 
 async def repair(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
-    path, tests, apply = _arguments(params.arguments or ())
+    path, tests, apply, required = _arguments(params.arguments or ())
     settings = await session.configuration.settings_for(path)
     if not settings.trusted:
         return error_json("A repair runs the project's build and tests, so it needs a trusted workspace.")
@@ -39,7 +40,7 @@ async def repair(session: Session, params: types.ExecuteCommandParams) -> dict[s
     for key, fix_json in zip(session.offered, answer["fixes"], strict=True):
         fix_json["id"] = key
     if apply:
-        best = next((fix for fix in result.fixes if fix.verified), None)
+        best = result.fix_to_apply(required)
         answer["applied"] = best is not None and await _apply(session, best, run)
     return answer
 
@@ -54,13 +55,15 @@ async def _apply(session: Session, fix: Repair, run: Run) -> bool:
     return response.applied
 
 
-def _arguments(arguments: Sequence[Any]) -> tuple[Path, list[str], bool]:
+def _arguments(arguments: Sequence[Any]) -> tuple[Path, list[str], bool, Requirement]:
     match arguments:
         case [{"uri": str(uri), **rest}] if path := path_of(uri):
             tests, apply = rest.get("tests") or [], rest.get("apply") or False
-            if isinstance(tests, list) and all(isinstance(t, str) for t in tests) and isinstance(apply, bool):
-                return path, tests, apply
+            required: Any = rest.get("require") or "likely"
+            are_names = isinstance(tests, list) and all(isinstance(each, str) for each in tests)
+            if are_names and isinstance(apply, bool) and required in get_args(Requirement):
+                return path, tests, apply, required
     raise JsonRpcInvalidParams(
-        f'{COMMAND} takes one argument, {{"uri": "file:...", "tests": ["CartTest"], "apply": false}}, '
-        "of which only uri is required."
+        f'{COMMAND} takes one argument, {{"uri": "file:...", "tests": ["CartTest"], "apply": false, '
+        '"require": "likely"}, of which only uri is required.'
     )

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from mutemapr.jvm.outcome import Outcome, Survey, Trial
+from mutemapr.jvm.outcome import WHOLE_CLASS, Group, Outcome, Survey, Trial
 from mutemapr.jvm.runner import JVM_ENDED, Lens
+from mutemapr.jvm.steps import Call, Carving, Replay
 from mutemapr.repair.baseline.outcomes import Baseline, groups_of, merged
 from mutemapr.repair.execution.overlays import Overlay, overlay_of, overlays_of
 from mutemapr.repair.execution.pool import Worker
@@ -17,6 +18,7 @@ from mutemapr.repair.patch import Patch
 LEAST_TICKS = 100_000
 # Once it has passed one failing test. Little is known of how long the others take when they pass.
 _GENEROUS_TICKS = 30_000_000
+_MILLIS_FOR_CALLS = 2000
 
 
 class Trials:
@@ -94,6 +96,40 @@ class Trials:
             for outcomes in worker.warm_runner(self._build, module).trials([trial], overlays, lens):
                 found |= merged(outcomes or ())
         return found
+
+    def covered(
+        self,
+        worker: Worker,
+        overlays: Sequence[Path],
+        tests: Sequence[Outcome],
+        carving: Carving | None = None,
+        is_promising: bool = False,
+    ) -> Outcomes:
+        """In a warm JVM. To be carved, each test is a group of its own."""
+        found: Outcomes = {}
+        limits, probes = partial(self.limits, is_promising=is_promising), self._build.program.probe_count
+        for module in dict.fromkeys(each.test.module for each in tests):
+            own = sorted(
+                (each for each in tests if each.test.module == module), key=lambda each: each.test.entry
+            )
+            parts = [[each] for each in own] if carving else [own]
+            trial = Trial([group for each in parts for group in groups_of(each, limits)])
+            for outcomes in worker.warm_runner(self._build, module).trials(
+                [trial], overlays, carving, probes
+            ):
+                found |= merged(outcomes or ())
+        return found
+
+    def replayed(
+        self, worker: Worker, overlays: Sequence[Path], module: str, calls: Sequence[Call]
+    ) -> Outcome | None:
+        """In a warm JVM. None if a call has ended it."""
+        trial, runner = (
+            Trial([Group(WHOLE_CLASS, (WHOLE_CLASS,), _MILLIS_FOR_CALLS)]),
+            worker.warm_runner(self._build, module),
+        )
+        (outcomes,) = runner.trials([trial], overlays, Replay(calls), self._build.program.probe_count)
+        return outcomes[0] if outcomes else None
 
     def survey(self, worker: Worker, overlay: Path, tests: Sequence[Outcome], is_promising: bool) -> Survey:
         """With coverage and footprints, for an overlay of one patch."""

@@ -1,20 +1,30 @@
-"""Signs that a plausible patch is wrong, or that the test is. Each reads the diff, whoever wrote it."""
+"""Signs that a plausible patch is wrong, or that the test is. Each reads a diff, whoever wrote it."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax.nodes import children, is_statement, name_of, part, text, unwrapped, walk
+from mutemapr.java.syntax.nodes import (
+    arguments_of,
+    children,
+    is_statement,
+    name_of,
+    part,
+    text,
+    unwrapped,
+    walk,
+)
 from mutemapr.java.syntax.source import without_blanks
+from mutemapr.repair.diagnose.failure import failure_of
 from mutemapr.repair.rank.diff import Diff
 from mutemapr.repair.workspace.history import BEFORE_HEAD, HEAD
 
 _JUMPS = {"return_statement", "break_statement", "continue_statement"}
 _COMPARISONS = {"==", "!=", "<", "<=", ">", ">="}
+_EQUALITY_TESTS = {"equals", "equalsIgnoreCase", "contentEquals", "startsWith", "endsWith", "contains"}
 _CONNECTIVES = {"&&", "||"}
 _VALIDATION = re.compile(r"(assert|check|ensure|require|validate|verify)([A-Z].*)?|notNull|notEmpty|notBlank")
 # Code is full of these, whatever its tests say.
@@ -45,17 +55,27 @@ def _statements(nodes: Iterable[Node]) -> Counter[tuple[str, bytes]]:
     return found
 
 
-def _adds(is_such: Callable[[Node], bool], diff: Diff) -> bool:
-    return sum(map(is_such, diff.after)) > sum(map(is_such, diff.before))
-
-
-def _removes_validation(diff: Diff) -> bool:
-    return sum(map(_is_validation, diff.after)) < sum(map(_is_validation, diff.before))
-
-
 def _copies_expected_value(diff: Diff) -> bool:
-    expected = {_value(each.expected or "") for each in diff.failures} - _EVERYDAY_VALUES
-    return _adds(lambda node: node.type.endswith("_literal") and _value_of(node) in expected, diff)
+    expected = {_value(failure_of(each).expected or "") for each in diff.failing} - _EVERYDAY_VALUES
+    return diff.adds(lambda node: node.type.endswith("_literal") and _value_of(node) in expected)
+
+
+def _makes_special_case(diff: Diff) -> bool:
+    """It tests for equality with a value that a failing test has, and that its own code did not."""
+
+    def values(nodes: Iterable[Node]) -> set[str]:
+        return {_value_of(each) for each in nodes if each.type.endswith("_literal")}
+
+    def is_tested_for(node: Node) -> bool:
+        if node.type == "binary_expression" and part(node, "operator").type in ("==", "!="):
+            sides = children(node)
+        else:
+            is_test = node.type == "method_invocation" and name_of(node) in _EQUALITY_TESTS
+            sides = [*node.children_by_field_name("object"), *arguments_of(node)] if is_test else []
+        return any(not own.isdisjoint(values(walk(each))) for each in sides if _is_literal(each))
+
+    own = values(diff.failing_code) - values(diff.before) - _EVERYDAY_VALUES
+    return bool(own) and diff.adds(is_tested_for)
 
 
 def _undoes_uncommitted(diff: Diff) -> bool:
@@ -124,11 +144,26 @@ def _value(literal: str) -> str:
 
 
 CHECKS = (
-    Check("constant-condition", "It makes a condition constant.", partial(_adds, _is_constant_condition)),
+    Check(
+        "constant-condition", "It makes a condition constant.", lambda diff: diff.adds(_is_constant_condition)
+    ),
     Check("only-removes", "It only removes behaviour.", _only_removes),
-    Check("swallows-exception", "It swallows an exception.", partial(_adds, _swallows)),
+    Check("swallows-exception", "It swallows an exception.", lambda diff: diff.adds(_swallows)),
     Check("copies-expected-value", "It copies the value that a test expects.", _copies_expected_value),
-    Check("removes-validation", "It removes a throw or a validation.", _removes_validation),
+    Check(
+        "removes-validation", "It removes a throw or a validation.", lambda diff: diff.removes(_is_validation)
+    ),
+    Check("special-case", "It makes a special case of a value from the failing test.", _makes_special_case),
+    Check(
+        "unreachable-code",
+        "It leaves code that no test and no call that was tried reaches any more.",
+        lambda diff: diff.behaviour.strands_code,
+    ),
+    Check(
+        "breaks-equality",
+        "It breaks the contract of `equals` and `hashCode`.",
+        lambda diff: diff.behaviour.breaks_equality,
+    ),
     Check(
         "undoes-uncommitted",
         "It undoes a change that you have not committed. If that was meant, update the test.",
@@ -145,3 +180,5 @@ CHECKS = (
         _undoes_older_commit,
     ),
 )
+# The others put the test in doubt, and not the fix.
+DODGES = tuple(each.code for each in CHECKS if not each.code.startswith("undoes"))

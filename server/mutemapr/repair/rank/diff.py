@@ -1,6 +1,6 @@
-"""A patch as a check reads it: the code before and after."""
+"""A patch as a check reads it: the code before and after, and how it behaves."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -9,7 +9,8 @@ from tree_sitter import Node
 from mutemapr.java.syntax.nodes import is_member, parse, walk
 from mutemapr.java.syntax.source import is_import, spliced_part
 from mutemapr.java.syntax.tokens import Tokens, tokens_of
-from mutemapr.repair.diagnose.failure import Failure
+from mutemapr.jvm.outcome import Outcome
+from mutemapr.repair.challenge.behaviour import Behaviour
 from mutemapr.repair.patch import Patch
 from mutemapr.repair.workspace.history import History, Version
 from mutemapr.repair.workspace.program import Program
@@ -21,7 +22,8 @@ class Diff:
     program: Program
     history: History
     last_green: Version | None
-    failures: Sequence[Failure]
+    failing: Sequence[Outcome]
+    behaviour: Behaviour
 
     @cached_property
     def before(self) -> list[Node]:
@@ -31,6 +33,21 @@ class Diff:
     @cached_property
     def after(self) -> list[Node]:
         return [node for _, code in self._changed() for node in walk(parse(code).root_node)]
+
+    @cached_property
+    def failing_code(self) -> list[Node]:
+        """All nodes of the test methods in which the failures were thrown."""
+        frames = filter(
+            None, (self.program.frame_at(frame) for each in self.failing for frame in each.frames)
+        )
+        members = {file.member_at(file.lines.span(line)[1] - 1) for file, line in frames if file.unit.is_test}
+        return [node for each in members if each for node in walk(each)]
+
+    def adds(self, is_such: Callable[[Node], bool]) -> bool:
+        return sum(map(is_such, self.after)) > sum(map(is_such, self.before))
+
+    def removes(self, is_such: Callable[[Node], bool]) -> bool:
+        return sum(map(is_such, self.after)) < sum(map(is_such, self.before))
 
     def restores_a_member_of(self, version: Version | None) -> bool:
         """Whether a method or a field becomes just what it was."""

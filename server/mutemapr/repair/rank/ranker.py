@@ -1,73 +1,121 @@
-"""Orders the patches that the tests cannot tell apart."""
+"""Weighs the evidence on patches that the tests cannot tell apart."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from math import log1p
+from math import exp, log, log1p
 from typing import NamedTuple
 
-from mutemapr.repair.diagnose.failure import Failure
+from mutemapr.jvm.outcome import Outcome
+from mutemapr.repair.baseline.outcomes import Baseline
+from mutemapr.repair.baseline.reach import lines_of
+from mutemapr.repair.challenge.behaviour import Behaviour
+from mutemapr.repair.diagnose.suspect import Suspect
 from mutemapr.repair.generate.titles import title_of_last_resort
 from mutemapr.repair.judge.verdict import Departures, Verdict
 from mutemapr.repair.patch import Patch
-from mutemapr.repair.rank.checks import CHECKS, Check
+from mutemapr.repair.rank.checks import CHECKS, DODGES, Check
 from mutemapr.repair.rank.diff import Diff
+from mutemapr.repair.rank.grades import Coefficients, confidence_of
+from mutemapr.repair.rank.shape import shape_of
 from mutemapr.repair.regression.regression import MOST_TOKENS_OF_A_SLIP, Regression
 from mutemapr.repair.weights import WEIGHTS
 from mutemapr.repair.workspace.history import History
-from mutemapr.repair.workspace.program import Program
+
+_LEAST_SHARE = 1e-4
+_HIGHEST_COST = 20
 
 
-class Features(NamedTuple):
-    """All that a patch's rank depends on."""
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known of one patch by itself."""
 
-    # Of its statements and its edits.
-    prior_cost: float
-    # The codes of the warnings that count against it.
-    doubts: tuple[str, ...]
+    patch: Patch
+    # Minus the log of our belief in it, before it is challenged. The lower, the better.
+    cost: float
     others_fixed: int
-    # Tokens of the change that turned the tests red.
-    taken_back: int = 0
-    departures: Departures | None = Departures()
+    features: Mapping[str, float]
+    # None until it has been challenged.
+    behaviour: Behaviour | None = None
 
     @property
-    def is_doubtful(self) -> bool:
-        return bool(self.doubts) or any(self.departures or ()) or self.taken_back > MOST_TOKENS_OF_A_SLIP
+    def has_dodge(self) -> bool:
+        return any(self.features.get(code) for code in DODGES)
 
-    @property
-    def cost(self) -> float:
-        """The lower, the better."""
-        worth = WEIGHTS.other_failure_fixed * min(self.others_fixed, WEIGHTS.most_other_failures)
-        warned = sum(WEIGHTS.warnings[code] for code in self.doubts)
-        lost = WEIGHTS.token_taken_back * min(self.taken_back, WEIGHTS.most_tokens_taken_back)
-        return self.prior_cost + warned + worth + lost + self._cost_of_departures
 
-    @property
-    def _cost_of_departures(self) -> float:
-        if self.departures is None:
-            return WEIGHTS.not_compared
-        added, kept = map(log1p, self.departures)
-        return WEIGHTS.departure_added * added + WEIGHTS.departure_kept * kept
+class Standing(NamedTuple):
+    """Of one patch among its rivals."""
+
+    confidence: float
+    # Its part of the probability of them all.
+    share: float
+    # The lower, the better.
+    order: tuple[int, float]
+    features: Mapping[str, float]
 
 
 class PatchRanker:
     def __init__(
         self,
-        program: Program,
+        baseline: Baseline,
         history: History,
-        failures: Sequence[Failure],
+        failing: Sequence[Outcome],
+        coefficients: Coefficients,
+        suspects: Sequence[Suspect] = (),
         regression: Regression | None = None,
     ) -> None:
-        self._regression = regression
+        self._baseline, self._coefficients, self._regression = baseline, coefficients, regression
+        self._has_culprit = bool(regression and regression.in_main_code)
+        self._beliefs = {(each.statement.path, each.line): each.belief for each in reversed(suspects)}
         green = regression.change.version if regression else None
-        self._diff = partial(Diff, program=program, history=history, last_green=green, failures=failures)
+        self._diff = partial(
+            Diff, program=baseline.build.program, history=history, last_green=green, failing=failing
+        )
 
-    def features(self, verdict: Verdict) -> Features:
+    def evidence(self, verdict: Verdict) -> Evidence:
         patch = verdict.patch
+        diff = self._diff(patch, behaviour=Behaviour())
+        features, fixed = _dodges(diff), min(verdict.others_fixed, WEIGHTS.most_other_failures)
         taken_back = self._regression.taken_back(patch) if self._regression else 0
-        return Features(patch.cost, self._doubts(patch), verdict.others_fixed, taken_back, verdict.departures)
+        cost = patch.cost + sum(WEIGHTS.warnings.get(code, 0) for code in features)
+        cost += WEIGHTS.token_taken_back * min(taken_back, WEIGHTS.most_tokens_taken_back)
+        cost += _cost_of(verdict.departures)
+        if self._has_culprit:
+            features = {
+                "dodges": len(features),
+                "departs": any(verdict.departures or (1,)),
+                "takes_back_much": taken_back > MOST_TOKENS_OF_A_SLIP,
+            }
+        else:
+            features |= shape_of(diff) | self._support(patch)
+        return Evidence(patch, cost, fixed, features | {"cost": min(patch.cost, _HIGHEST_COST)})
+
+    def challenged(self, evidence: Evidence, behaviour: Behaviour) -> Evidence:
+        """After a change of the user's, it is the old version that a patch has to agree with."""
+        seen = (
+            {}
+            if self._has_culprit
+            else {**behaviour.features, **_dodges(self._diff(evidence.patch, behaviour=behaviour))}
+        )
+        return replace(evidence, features={**evidence.features, **seen}, behaviour=behaviour)
+
+    def standings(self, rivals: Sequence[Evidence]) -> list[Standing]:
+        """Patches that behave alike share their probability."""
+        costs = [each.cost + WEIGHTS.other_failure_fixed * each.others_fixed for each in rivals]
+        least = min(costs, default=0)
+        weights = [exp(least - each) for each in costs]
+        groups = [(each.behaviour and each.behaviour.likeness) or at for at, each in enumerate(rivals)]
+        masses, total = defaultdict[object, float](float), sum(weights)
+        for group, weight in zip(groups, weights, strict=True):
+            masses[group] += weight
+        return [
+            self._standing(each, weight / total, masses[group] / total)
+            for each, weight, group in zip(rivals, weights, groups, strict=True)
+        ]
 
     def is_doubtful(self, patch: Patch) -> bool:
-        return bool(self._doubts(patch))
+        return not WEIGHTS.warnings.keys().isdisjoint(_dodges(self._diff(patch, behaviour=Behaviour())))
 
     def title(self, patch: Patch) -> str:
         """Also several small edits can add up to an undoing."""
@@ -75,12 +123,39 @@ class PatchRanker:
             return title_of_last_resort(self._regression.change.program.files_in(patch))
         return patch.title
 
-    def warnings(self, patch: Patch) -> tuple[Check, ...]:
-        diff = self._diff(patch)
+    def warnings(self, evidence: Evidence) -> tuple[Check, ...]:
+        diff = self._diff(evidence.patch, behaviour=evidence.behaviour or Behaviour())
         return tuple(each for each in CHECKS if each.applies(diff))
 
-    def _doubts(self, patch: Patch) -> tuple[str, ...]:
-        """To take out what the user has just put in is no dodge."""
-        diff = self._diff(patch)
-        checks = (each for each in CHECKS if each.code in WEIGHTS.warnings and patch.origin != "history")
-        return tuple(each.code for each in checks if each.applies(diff))
+    def _standing(self, evidence: Evidence, share: float, share_of_group: float) -> Standing:
+        shares = {"share": share, "share_of_group": share_of_group}
+        features = {**evidence.features, **{name: log(max(e, _LEAST_SHARE)) for name, e in shares.items()}}
+        coefficients = (
+            self._coefficients.given if evidence.patch.origin == "given" else self._coefficients.found
+        )
+        confidence = confidence_of(features, WEIGHTS.after_a_change if self._has_culprit else coefficients)
+        order = -evidence.others_fixed, evidence.cost if self._has_culprit else -confidence
+        return Standing(confidence, share, order, features)
+
+    def _support(self, patch: Patch) -> dict[str, float]:
+        """From the diagnosis, and from the tests that it has passed."""
+        baseline = self._baseline
+        belief = max((self._beliefs.get(each[:2], 0) for each in patch.edits), default=0)
+        return {
+            "belief": log(max(belief, _LEAST_SHARE)),
+            "failing_tests": log(max(1, len(baseline.targets))),
+            "passing_tests": log1p(len(baseline.passing_coverage.through(lines_of(patch, baseline)))),
+        }
+
+
+def _dodges(diff: Diff) -> dict[str, float]:
+    """To take out what the user has just put in is none."""
+    checks = (each for each in CHECKS if each.code in DODGES and diff.patch.origin != "history")
+    return {each.code: 1 for each in checks if each.applies(diff)}
+
+
+def _cost_of(departures: Departures | None) -> float:
+    if departures is None:
+        return WEIGHTS.not_compared
+    added, kept = map(log1p, departures)
+    return WEIGHTS.departure_added * added + WEIGHTS.departure_kept * kept

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mutemapr.project.description import NotRun
 from mutemapr.repair.baseline.outcomes import names_of
+from mutemapr.repair.challenge.questions import questions_on
 from mutemapr.repair.confirm.build_run import BuildRun
 from mutemapr.repair.confirm.last_word import LastWord
 from mutemapr.repair.confirm.shortlist import Shortlist
@@ -86,6 +87,7 @@ def conclude(
         last_green=regression.change.version.name if regression else None,
         culprits=tuple(culprits_of(regression, best_fix)) if regression else (),
         fixes=tuple(fixes),
+        questions=questions_on([each.behaviour for each in best]) if fixes else (),
         notes=(*notes, *_notes(findings, status, fixes, bool(external))),
         not_run=tuple(dict.fromkeys(left)),
         tests_passed=sum(each.passed for each in findings.asked_for()),

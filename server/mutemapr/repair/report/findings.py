@@ -10,6 +10,7 @@ from mutemapr.repair.baseline.coverage import Coverage
 from mutemapr.repair.baseline.outcomes import needs_to_write
 from mutemapr.repair.baseline.suite import Suite
 from mutemapr.repair.baseline.targets import targeted
+from mutemapr.repair.challenge.challenger import Challenger
 from mutemapr.repair.challenge.oracle import Oracle
 from mutemapr.repair.decoding.pool import DecoderPool
 from mutemapr.repair.diagnose.diagnosis import Diagnosis
@@ -25,6 +26,7 @@ from mutemapr.repair.generate.source import Round
 from mutemapr.repair.judge.canary import fastest_way
 from mutemapr.repair.judge.judge import Judge
 from mutemapr.repair.patch import Patch
+from mutemapr.repair.rank.grades import Coefficients
 from mutemapr.repair.rank.ranker import PatchRanker
 from mutemapr.repair.regression.finder import find_regression
 from mutemapr.repair.regression.regression import Regression
@@ -48,6 +50,7 @@ class Findings:
     inputs: Inputs
     # On the monotonic clock.
     first_run_ended: float
+    coefficients: Coefficients
     # None if no failure is left that a patch may be tested on.
     diagnosis: Diagnosis | None = None
     regression: Regression | None = None
@@ -89,7 +92,11 @@ class Findings:
         return replace(self, diagnosis=job.result())
 
     def ranker(self) -> PatchRanker:
-        return PatchRanker(self.suite.baseline.build.program, self.history, self.failures(), self.regression)
+        baseline, failing = self.suite.baseline, self.failing()
+        return PatchRanker(baseline, self.history, failing, self.coefficients, self.suspects, self.regression)
+
+    def challenger(self) -> Challenger | None:
+        return Challenger(self.suite.baseline, self.judge.trials) if self.can_observe else None
 
     def scheduler(
         self, pool: WorkerPool, decoders: DecoderPool, ranker: PatchRanker, trace: Trace

@@ -4,8 +4,11 @@ from collections import Counter
 from functools import partial
 from math import exp
 
+from mutemapr.repair.challenge.behaviour import Behaviour
 from mutemapr.repair.challenge.effect import bare_effect, effect_of
-from mutemapr.repair.confirm.shortlist import Nominee, Shortlist
+from mutemapr.repair.challenge.questions import side_effects
+from mutemapr.repair.confirm.nominees import Nominee
+from mutemapr.repair.confirm.shortlist import Shortlist
 from mutemapr.repair.diagnose.wording import Sentence
 from mutemapr.repair.execution.pool import Worker, WorkerPool
 from mutemapr.repair.report.findings import Findings
@@ -30,9 +33,20 @@ def explain_fixes(findings: Findings, shortlist: Shortlist, pool: WorkerPool, cl
             return effect_of(nominee.patch, test, baseline, trials, worker)
         return bare_effect(test)
 
-    jobs = {each: pool.submit(partial(explained, each)) for each in shortlist.best()[: findings.request.top]}
-    for nominee, job in jobs.items():
-        nominee.explanation = job.result()
+    def compared(nominee: Nominee, worker: Worker) -> Behaviour | None:
+        """Each has to answer the calls that were put to the others."""
+        if not (shortlist.challenger and nominee.is_verified) or clock.is_overdue:
+            return None
+        return shortlist.challenger.widened(
+            nominee.patch, nominee.behaviour, [e.patch for e in shown], worker
+        )
+
+    shown = shortlist.best()[: findings.request.top]
+    jobs = {
+        each: (pool.submit(partial(explained, each)), pool.submit(partial(compared, each))) for each in shown
+    }
+    for nominee, (explanation, behaviour) in jobs.items():
+        nominee.explanation, nominee.compared = explanation.result(), behaviour.result()
 
 
 def repair_of(nominee: Nominee, shortlist: Shortlist) -> Repair:
@@ -42,12 +56,16 @@ def repair_of(nominee: Nominee, shortlist: Shortlist) -> Repair:
     passed = _tests_passed(nominee, confirmation.tests_passed)
     only_in_build = len(others) + passed - confirmation.tests_passed
     root, files = shortlist.program.project.root, shortlist.program.files_in(patch)
-    warnings = shortlist.ranker.warnings(patch)
+    warnings = shortlist.ranker.warnings(nominee.evidence)
     return Repair(
         title=shortlist.ranker.title(patch),
         origin=patch.origin,
         explanation=nominee.explanation,
-        score=_score(nominee, shortlist),
+        score=nominee.standing.share if nominee.is_verified else exp(-nominee.evidence.cost),
+        grade=nominee.grade if nominee.is_verified else None,
+        confidence=nominee.standing.confidence if nominee.is_verified else None,
+        also_changes=side_effects(nominee.behaviour),
+        alike=tuple(each.patch.title for each in shortlist.nominees.alike(nominee)),
         verified=nominee.is_verified,
         confirmed_by="build" if ruling and ruling.is_complete else "jvm",
         tests_run=passed + confirmation.tests_failed + len(others),
@@ -76,12 +94,3 @@ def _tests_passed(nominee: Nominee, in_our_run: int) -> int:
     if not (nominee.ruling and nominee.ruling.is_complete):
         return in_our_run
     return max(in_our_run, Counter(each.status for each in nominee.ruling.run.tests)["passed"])
-
-
-def _score(nominee: Nominee, shortlist: Shortlist) -> float:
-    """A verified fix's share among those that may be."""
-    cost = nominee.features.cost
-    if not nominee.is_verified:
-        return exp(-nominee.features._replace(others_fixed=0).cost)
-    rivals = (each for each in shortlist.ranked if each.is_verified or not each.is_tried)
-    return 1 / sum(exp(cost - each.features.cost) for each in rivals)

@@ -43,6 +43,10 @@ def result_json(result: Result) -> dict[str, Any]:
             for each in result.culprits
         ],
         "fixes": [_fix_json(fix, root) for fix in result.fixes],
+        "questions": [
+            {"call": call, "answers": [{"value": value, "fixes": list(fixes)} for value, fixes in answers]}
+            for call, answers in result.questions
+        ],
         "notes": list(result.notes),
         "not_run": [each._asdict() for each in result.not_run],
         "tests_passed": result.tests_passed,
@@ -99,6 +103,10 @@ def _fix_json(fix: Repair, root: Path) -> dict[str, Any]:
     edits = ((relative(edit.path, root), edit.line, edit.template) for edit in fix.edits)
     return fix_json(fix.title, fix.score, edits, "".join(map(_diff, fix.changes))) | {
         "verified": fix.verified,
+        "grade": fix.grade,
+        "confidence": fix.confidence and round(fix.confidence, 3),
+        "also_changes": [each._asdict() for each in fix.also_changes],
+        "alike": list(fix.alike),
         "origin": fix.origin,
         "explanation": fix.explanation and fix.explanation.text,
         "confirmed_by": fix.confirmed_by,

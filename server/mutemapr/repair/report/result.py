@@ -7,10 +7,12 @@ from typing import Literal
 
 from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.project.description import NotRun, Project
+from mutemapr.repair.challenge.questions import Question, SideEffect
 from mutemapr.repair.diagnose.failure import Failure
 from mutemapr.repair.diagnose.wording import Sentence
 from mutemapr.repair.judge.verdict import Kind
 from mutemapr.repair.patch import Origin, PlacedEdit
+from mutemapr.repair.rank.grades import Grade, Requirement, meets
 from mutemapr.repair.workspace.encoding import saved
 from mutemapr.repair.workspace.inputs import Inputs
 
@@ -102,6 +104,17 @@ class Repair:
     origin: Origin = "template"
     # What it changes in a failing run. The first fix is reported before that is known.
     explanation: Sentence | None = None
+    # Only for a verified one.
+    grade: Grade | None = None
+    confidence: float | None = None
+    also_changes: tuple[SideEffect, ...] = ()
+    # The titles of the patches that behave as it does, and are not shown.
+    alike: tuple[str, ...] = ()
+
+    @property
+    def verdict(self) -> str:
+        """As "likely; passes 8 tests"."""
+        return "; ".join(filter(None, [self.grade, self.proof]))
 
     @property
     def proof(self) -> str:
@@ -147,11 +160,20 @@ class Result:
     last_green: str | None = None
     culprits: tuple[Culprit, ...] = ()
     fixes: tuple[Repair, ...] = ()
+    questions: tuple[Question, ...] = ()
     notes: tuple[str, ...] = ()
     not_run: tuple[NotRun, ...] = ()
     # Of those that were asked for, on the unchanged code.
     tests_passed: int = 0
     inputs: Inputs | None = None
+
+    @property
+    def has_only_workarounds(self) -> bool:
+        return self.status == "repaired" and all(each.grade == "workaround" for each in self.fixes)
+
+    def fix_to_apply(self, required: Requirement) -> Repair | None:
+        best = self.fixes[0] if self.status == "repaired" else None
+        return best if best and best.grade and meets(best.grade, required) else None
 
     def changed_input(self) -> Path | None:
         """A file that is no longer as it was tested."""

@@ -22,18 +22,21 @@ Json = dict[str, Any]
 
 
 def result_sarif(result: Result) -> Json:
-    """One finding with all the verified fixes, or else the most suspicious lines."""
+    """One finding with all the verified fixes. Without a real fix, the most suspicious lines come first."""
     root = repository_root(result.project.root)
+    findings = [
+        _finding("suspicious-line", "note", _suspected(each, tests), relative(each.path, root), each.line)
+        for tests, each in result.leading_suspects(_SHOWN_SUSPECTS)
+        if result.status != "repaired" or result.has_only_workarounds
+    ]
     if fixes := [fix for fix in result.fixes if fix.verified]:
         edit = fixes[0].edits[0]
         message = f"{_described(fixes[0])} The tests that fail without it: {_named(result.failing_tests)}."
+        message = "No real fix was found. " * result.has_only_workarounds + message
         finding = _finding("verified-fix", "error", message, relative(edit.path, root), edit.line)
-        findings = [finding | {"fixes": [_fix(each, root) for each in fixes]}]
-    else:
-        findings = [
-            _finding("suspicious-line", "note", _suspected(each, tests), relative(each.path, root), each.line)
-            for tests, each in result.leading_suspects(_SHOWN_SUSPECTS)
-        ]
+        findings.append(
+            finding | {"fixes": [_fix(each, root) for each in fixes], "properties": _graded(fixes[0])}
+        )
     bases = {"PROJECT": {"uri": root.as_uri().rstrip("/") + "/"}}
     remarks = [("warning", f"Not run: {what}: {why}.") for what, why in result.not_run]
     remarks += [("note", note) for note in result.notes]
@@ -70,7 +73,11 @@ def _fix(fix: Repair, root: Path) -> Json:
         {"artifactLocation": _artifact(relative(change.path, root)), "replacements": _replacements(change)}
         for change in fix.changes
     ]
-    return {"description": {"text": _described(fix)}, "artifactChanges": changes}
+    return {"description": {"text": _described(fix)}, "artifactChanges": changes, "properties": _graded(fix)}
+
+
+def _graded(fix: Repair) -> Json:
+    return {"grade": fix.grade, "confidence": round(fix.confidence or 0, 3)}
 
 
 def _replacements(change: FileChange) -> list[Json]:
@@ -93,7 +100,7 @@ def _replacements(change: FileChange) -> list[Json]:
 
 def _described(fix: Repair) -> str:
     explanation = [fix.explanation.without_strings] if fix.explanation else []
-    return _escaped(" ".join([f"{fix.title} ({fix.proof}).", *explanation, *fix.warnings.values()]))
+    return _escaped(" ".join([f"{fix.title} ({fix.verdict}).", *explanation, *fix.warnings.values()]))
 
 
 def _suspected(line: SuspiciousLine, tests: Sequence[str]) -> str:

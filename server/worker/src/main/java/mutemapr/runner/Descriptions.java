@@ -137,7 +137,7 @@ final class Descriptions {
     }
 
     /** As in a literal, so that nothing in it is invisible or steers a terminal. */
-    private static String escaped(String text) {
+    static String escaped(String text) {
         StringBuilder result = new StringBuilder();
         for (char each : text.toCharArray()) {
             int simple = "\n\r\t\"\\".indexOf(each);

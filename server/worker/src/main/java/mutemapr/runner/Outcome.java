@@ -45,6 +45,11 @@ final class Outcome {
     /** Null unless the failure was followed back. */
     Slice.Distances slice;
 
+    /** Null unless they were carved: the calls of its group so far. */
+    List<Step> carved;
+    /** Null unless calls were made in its place. */
+    List<Replay.Answer> answers;
+
     long ticks;
     long millis;
     /** Base64 of the probes that were hit, four bytes each. */

@@ -18,6 +18,7 @@ final class ProjectLoader extends ClassLoader {
         private final List<String> folders;
         private final Watch watch;
         private final boolean slices;
+        private final boolean carves;
         private final Map<String, Optional<ClassFile>> files = new HashMap<>();
         private final Map<String, Boolean> exists = new HashMap<>();
 
@@ -25,11 +26,13 @@ final class ProjectLoader extends ClassLoader {
             folders = request.folders;
             watch = request.watch;
             slices = request.slices;
+            carves = request.carves != null;
         }
 
         boolean serves(Request request) {
             boolean hasSameWatch = watch == null ? request.watch == null : watch.isSameAs(request.watch);
-            return folders.equals(request.folders) && hasSameWatch && slices == request.slices;
+            boolean hasSameLens = hasSameWatch && slices == request.slices && carves == (request.carves != null);
+            return folders.equals(request.folders) && hasSameLens;
         }
 
         private synchronized ClassFile find(String className) throws IOException {
@@ -46,6 +49,7 @@ final class ProjectLoader extends ClassLoader {
                     CodeSource origin = new CodeSource(new File(folder).toURI().toURL(), (CodeSigner[]) null);
                     byte[] bytes = Files.readAllBytes(file.toPath());
                     bytes = watch == null ? bytes : watch.instrument(className, bytes);
+                    bytes = carves ? Carver.instrument(bytes) : bytes;
                     return new ClassFile(slices ? Tracer.instrument(bytes, this::has) : bytes, origin);
                 }
             }

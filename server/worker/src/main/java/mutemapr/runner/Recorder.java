@@ -148,6 +148,18 @@ final class Recorder {
         restartLimits();
     }
 
+    /** As if they were one test. Each has its own limit of ticks. */
+    void replay(ClassLoader loader) {
+        started(Outcome.CLASS, group.entry);
+        Replay replay = new Replay(loader);
+        current.answers = new ArrayList<>();
+        for (List<Step> call : request.calls) {
+            current.answers.add(watchdog.hasStruck() ? null : replay.answerTo(call));
+        }
+        Probe.begin(allowedTicks);
+        finished();
+    }
+
     synchronized void failed(Throwable thrown) {
         ranOutOfMemory |= thrown instanceof OutOfMemoryError;
         if (current == null) {
@@ -179,6 +191,7 @@ final class Recorder {
         }
         outcome.results = results;
         outcome.values = Values.take();
+        outcome.carved = Steps.take();
         if (outcome.ranAway && !Probe.ranAway()) {
             Probe.stop(); // the framework has given up on a thread, which is still running
             LockSupport.parkNanos(NANOS_TO_UNWIND);

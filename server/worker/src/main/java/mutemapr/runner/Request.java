@@ -17,6 +17,11 @@ final class Request {
     /** Whether the first failure of each trial is followed back. */
     boolean slices;
 
+    /** Null, unless the tests' calls are wanted. Each step tells whether it reaches these ranges of probes. */
+    int[][] carves;
+    /** Null, unless these are to be made in place of each group's tests. */
+    List<List<Step>> calls;
+
     List<Trial> trials;
     /** How many line probes there are, or 0 to go without coverage. */
     int probes;

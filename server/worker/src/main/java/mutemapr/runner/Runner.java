@@ -98,8 +98,16 @@ public final class Runner {
             if (request.isolatesClasses && group != trial.groups.get(0)) {
                 chooseLoader(request);
             }
-            run(group, recorder);
+            Steps.begin(request.carves);
+            if (request.calls == null) {
+                run(group, recorder);
+            } else {
+                Thread.currentThread().setContextClassLoader(loader);
+                recorder.enter(group);
+                recorder.replay(loader);
+            }
         }
+        Steps.begin(null);
         watchdog.rest();
         Dependences.begin(false);
         Report report = new Report();
