@@ -1,8 +1,9 @@
 """Plants single faults in a project, each as a bug folder. Those that no test notices are not kept.
 
-    python benchmarks/planted.py PROJECT BUGS COUNT [OPTION...]
+    python benchmarks/planted.py PROJECT BUGS COUNT HIDDEN [OPTION...]
 
-The options go to `mutemapr explain`, and into each `bug.json`. The kinds of fault take turns.
+HIDDEN is the share of the test methods that each bug goes without, so that wrong fixes pass too. The options
+go to `mutemapr explain`, and into each `bug.json`. The kinds of fault take turns.
 """
 
 import json
@@ -21,6 +22,7 @@ from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import children, member_of, parse, part, text, walk
 from mutemapr.java.syntax.source import Splice, spliced
+from mutemapr.lsp.declared_tests import declared_tests
 from mutemapr.suggest.diff import unified_diff
 
 SEED = 0
@@ -67,6 +69,15 @@ def plant(project: Path, file: Path, splice: Splice, bug: Path, options: list[st
     (bug / "bug.json").write_text(json.dumps({"schema": 1, "arguments": options}))
 
 
+def hide_tests(project: Path, share: float, seed: int) -> None:
+    files = sorted(project.glob("src/test/**/*.java"))
+    methods = [each.name for file in files for each in declared_tests(file.read_bytes()) if "#" in each.name]
+    if hidden := random.Random(seed).sample(methods, round(share * len(methods))):
+        (project / "mutemapr.toml").write_text(
+            f"[tests]\nexclude = {json.dumps(hidden, ensure_ascii=False)}\n"
+        )
+
+
 def is_noticed(bug: Path, options: list[str]) -> bool:
     command = [sys.executable, "-m", "mutemapr", "explain", "--json", *options]
     with TemporaryDirectory() as cache:  # a green run that is remembered would give the next fault away
@@ -77,12 +88,13 @@ def is_noticed(bug: Path, options: list[str]) -> bool:
 
 def main() -> None:
     project, bugs = (Path(each).resolve() for each in sys.argv[1:3])
-    faults, options = faults_in(project), sys.argv[4:]
+    faults, options = faults_in(project), sys.argv[5:]
     for number in range(1, int(sys.argv[3]) + 1):
         bug = bugs / f"{project.name}-{number}"
         for file, splice in faults:
             shutil.rmtree(bug, ignore_errors=True)
             plant(project, file, splice, bug, options)
+            hide_tests(bug / "project", float(sys.argv[4]), number)
             if is_noticed(bug, options):
                 break
 

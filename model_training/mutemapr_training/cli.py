@@ -9,11 +9,12 @@ from mutemapr_training.corpus.command import mine
 from mutemapr_training.evaluate.command import evaluate
 from mutemapr_training.evaluate.mask_commands import coverage, gaps, links, mask
 from mutemapr_training.export.command import export
+from mutemapr_training.grade.command import grade
 from mutemapr_training.reproduce import reproduce
 from mutemapr_training.train.command import train
 
 app = program(
-    "Train, measure and reproduce MuTemAPR's model.", mine, augment, train, export, bench, reproduce
+    "Train, measure and reproduce MuTemAPR's model.", mine, augment, train, export, bench, grade, reproduce
 )
 app.add_typer(evaluate, name="evaluate")
 for command in (mask, coverage, gaps, links):

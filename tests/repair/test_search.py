@@ -166,10 +166,10 @@ def test_the_best_partial_fix_is_shown_and_no_test_is_edited(repair):
     assert {each.path.stem for each in result.suspicious} == {"Price"}
 
 
-def test_the_line_that_throws_is_covered_and_breaks_the_tie(repair):
+def test_the_line_that_throws_is_covered_and_the_wrong_value_breaks_the_tie(repair):
     result = repair("RowsTest")
     lines = [each.line for each in result.suspicious]
-    assert (lines[0], sorted(lines)) == (5, [3, 4, 5])
+    assert (lines[0], sorted(lines)) == (4, [3, 4, 5])
     assert {each.ochiai for each in result.suspicious} == {1.0}
     assert "count - 1" in result.fixes[0].changes[0].after
 

@@ -30,7 +30,7 @@ class Story:
 
 def story_of(bug: Bug, trace: Path, right: Sequence[Change]) -> Story:
     story, root, held = Story(), PurePath(), dict[str, bool]()
-    recogniser = _Recogniser(bug, right)
+    recogniser = Recogniser(bug, right)
     name_of = cache(lambda path: PurePath(path).relative_to(root).as_posix())
     try:
         with trace.open("rb") as lines:
@@ -59,7 +59,7 @@ def _refutes(event: dict[str, Any]) -> bool:
     return event["event"] == "refutation" or bool(is_unverified)
 
 
-class _Recogniser:
+class Recogniser:
     """A trace has many thousands of patches. Few add and remove the same characters as a right fix."""
 
     def __init__(self, bug: Bug, right: Sequence[Change]) -> None:

@@ -1,9 +1,6 @@
 """mutemapr explain"""
 
 from pathlib import Path
-from typing import Annotated
-
-from typer import Option
 
 from mutemapr.cli import options
 from mutemapr.cli.answering import answering, interruptible, print_json, write_sarif
@@ -11,9 +8,7 @@ from mutemapr.cli.answering import answering, interruptible, print_json, write_s
 
 def explain(
     project: options.Folder = Path(),
-    test: Annotated[
-        list[str] | None, Option(metavar="PATTERN", help="Only these failures; as Maven's -Dtest.")
-    ] = None,
+    test: options.Tests = None,
     since: options.Since = None,
     allow_external: options.AllowExternal = False,
     sarif: options.Sarif = None,

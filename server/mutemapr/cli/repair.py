@@ -13,10 +13,7 @@ from mutemapr.errors import UserError
 
 def repair(
     project: options.Folder = Path(),
-    test: Annotated[
-        list[str] | None,
-        Option(metavar="PATTERN", help="Only these failures have to be fixed; as Maven's -Dtest."),
-    ] = None,
+    test: options.Tests = None,
     at: Annotated[list[str] | None, Option(metavar="FILE:LINE", help="Only look here.")] = None,
     since: options.Since = None,
     timeout: Annotated[
@@ -24,15 +21,13 @@ def repair(
         Option(min=0, metavar="SECONDS", help="For finding and confirming fixes.", show_default="120"),
     ] = None,
     allow_external: options.AllowExternal = False,
-    verify: Annotated[
-        Literal["affected", "full", "build"] | None,
-        Option(help="What confirms a fix.", show_default="affected, then the build if it is quick"),
-    ] = None,
+    verify: options.Verify = None,
     check: Annotated[bool, Option("--check", help="Exit 1 whenever tests failed, fixable or not.")] = False,
-    top: Annotated[int, Option(min=1, max=100, help="How many fixes to show.")] = 5,
+    top: Annotated[int, Option(min=1, max=100, metavar="N", help="How many fixes to show.")] = 5,
     apply: Annotated[bool, Option("--apply", help="Write the best fix into the sources.")] = False,
     require: Annotated[
-        Literal["likely", "uncertain", "any"], Option(help="The lowest grade that --apply writes.")
+        Literal["likely", "uncertain", "any"],
+        Option(metavar="likely|uncertain|any", help="The lowest grade that --apply writes."),
     ] = "likely",
     patch: Annotated[Path | None, Option(metavar="FILE", help="Write the best fix as a patch.")] = None,
     sarif: options.Sarif = None,
@@ -41,9 +36,9 @@ def repair(
     jobs: options.Jobs = None,
     memory: options.Memory = None,
     rounds: Annotated[
-        int, Option(min=1, help="How often to build on a partial fix, the first try included.")
+        int, Option(min=1, metavar="N", help="How often to build on a partial fix, the first try included.")
     ] = 3,
-    seed: Annotated[int, Option(help="Orders candidates that are equally likely.")] = 0,
+    seed: Annotated[int, Option(metavar="N", help="Orders candidates that are equally likely.")] = 0,
     model: options.Model = None,
     prior_only: options.PriorOnly = False,
     java_home: options.JavaHome = None,

@@ -15,6 +15,7 @@ from rich.text import Text
 
 from mutemapr.cli.diagnosis_display import diagnosis_lines
 from mutemapr.cli.program import printable
+from mutemapr.cli.review_display import review_lines
 from mutemapr.project.description import NotRun
 from mutemapr.project.reports import without_arguments
 from mutemapr.repair.diagnose.failure import Failure
@@ -106,6 +107,23 @@ class Display:
             self._failures(result.failures)
         self._remarks(result)
 
+    def verdicts(self, result: Result) -> None:
+        for rank, fix in enumerate(result.fixes, 1):
+            verdict = "Verified" if fix.verified else f"Not verified: {_objection(fix)}"
+            self._say(
+                f"{rank}. " * (len(result.fixes) > 1) + f"{fix.title}: {verdict}.",
+                "bold green" if fix.verified else "bold red",
+            )
+            if fix.tests_run:
+                self._evidence(fix, names_green=True)
+            for line, style in review_lines(fix, result.project.root):
+                self._say(line, style)
+            self._say("")
+        self.questions(result)
+        if any(each.confirmed_by == "build" for each in result.fixes):
+            self._say(f"{result.project.tool.capitalize()} itself has run the tests.", "dim")
+        self._remarks(result)
+
     def questions(self, result: Result) -> None:
         for question in result.questions:
             choices = [
@@ -165,12 +183,19 @@ class Display:
 
     def _show(self, fix: Repair, heading: str, is_first: bool) -> None:
         self._say(f"{heading}: {fix.title}", "bold")
+        self._evidence(fix, names_green=is_first)
+        if self._first and fix.changes == self._first.changes:
+            self._say("  Its diff is above.\n", "dim")
+        else:
+            self._diff(diff_of(fix))
+
+    def _evidence(self, fix: Repair, names_green: bool) -> None:
         chance = "" if fix.confidence is None else f" ({min(max(fix.confidence, 0.01), 0.99):.0%})"
         grade = f"{fix.grade.capitalize()}{chance}. " if fix.grade else ""
         self._say(f"  {grade}It {fix.proof}.", _GRADE_STYLES.get(fix.grade, ""))
         if fix.explanation:
             self._say(f"  {fix.explanation.text}")
-        self._tests("  Turns green", fix.turned_green if is_first else ())
+        self._tests("  Turns green", fix.turned_green if names_green else ())
         self._tests("  Still failing", fix.still_failing)
         for call, before, after in fix.also_changes:
             self._say(f"  Also changes `{call}`: {before} → {after}")
@@ -178,10 +203,6 @@ class Display:
             self._say(f"  Careful: {warning}", "yellow")
         if fix.alike:
             self._say(f"  {counted(len(fix.alike), 'other edit')} behaved the same way.", "dim")
-        if self._first and fix.changes == self._first.changes:
-            self._say("  Its diff is above.\n", "dim")
-        else:
-            self._diff(diff_of(fix))
 
     def _diff(self, diff: str) -> None:
         for line in diff.split("\n"):
@@ -211,6 +232,15 @@ class Display:
     def _say(self, line: str, style: str = "") -> None:
         # Rich would turn the tabs of a diff into spaces.
         self._out.print(Segments([Segment(printable(f"{line}\n"), Style.parse(style) if style else None)]))
+
+
+def _objection(fix: Repair) -> str:
+    assert fix.review
+    if fix.review.compile_errors:
+        return "it does not build"
+    if fix.review.broken_tests:
+        return f"it breaks {counted(len(fix.review.broken_tests), 'test')}"
+    return "it passes only by changing the tests" if fix.review.hides_failures else "tests still fail"
 
 
 def _how_to_apply(result: Result) -> str:

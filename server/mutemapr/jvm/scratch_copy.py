@@ -59,14 +59,15 @@ class ScratchCopy:
         """Whether no link leads from the way to it to an original."""
         return copy.parent.resolve().is_relative_to(self._top)
 
-    def write(self, original: Path, data: bytes) -> bool:
-        """Changes its copy until the next refresh. False if it has none."""
+    def write(self, original: Path, data: bytes | None) -> bool:
+        """Changes its copy until the next refresh, or for None removes it. False if it has none."""
         copy = self.copy_of(original)
         if copy is None or not self.holds(copy):
             return False
         remove(copy)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(data)
+        if data is not None:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(data)
         return True
 
     def refresh(self, written: Collection[Path] | None = None) -> None:

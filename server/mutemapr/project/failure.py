@@ -2,7 +2,7 @@
 
 import re
 
-from mutemapr.errors import UserError
+from mutemapr.errors import CompileError, UserError
 
 _MAX_LINES = 12
 _MAX_LINE_LENGTH = 500
@@ -10,6 +10,7 @@ _NOISE = ("\tat ", "Picked up JAVA_TOOL_OPTIONS")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
 _MAVEN_ADVICE = re.compile(r"-> \[Help 1\]|To see the full stack trace")
 _JAVAC_ERROR = re.compile(r"^\S.*\.java:\d+: error: .*", re.MULTILINE)
+_IN_A_SOURCE = r"\.java:\[?\d+"
 _OUT_OF_STACK = "java.lang.StackOverflowError"
 _GRADLE_CAUSE = re.compile(r"\* What went wrong:\n(.*?)(?:\n\* Try:|\Z)", re.DOTALL)
 
@@ -25,7 +26,7 @@ _REMEDIES = (
         "The build needs another version of Java: name that JDK with --java-home.",
     ),
     (
-        r"\.java:\[?\d+",
+        _IN_A_SOURCE,
         "Only code that compiles can be repaired: fix the compile errors first.",
     ),
     (
@@ -37,11 +38,13 @@ _REMEDIES = (
 )
 
 
-def build_failure(title: str, command: str, log: str) -> UserError:
+def build_failure(title: str, command: str, log: str, more: str = "") -> UserError:
     cause = "\n".join(f"  {line}" for line in _lines(log))
     remedies = (remedy for pattern, remedy in _REMEDIES if re.search(pattern, cause))
     remedy = next(remedies, "Get `{command}` to pass, then try again.").format(command=command)
-    return UserError(f"{title} could not build the project:\n{cause or '  (it printed nothing)'}\n{remedy}")
+    message = f"{title} could not build the project:\n{cause or '  (it printed nothing)'}\n{remedy}{more}"
+    errors = [each for each in _lines(log) if re.search(_IN_A_SOURCE, each)]
+    return CompileError(message, errors) if errors else UserError(message)
 
 
 def cause_of(log: str) -> str:

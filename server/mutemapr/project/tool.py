@@ -103,7 +103,7 @@ class ToolRunner:
             if not outcome.succeeded:
                 log = cache_folder("logs") / f"{title.lower()}-{entry_name(self.root)}.log"
                 log.write_text(outcome.output, "utf-8")
-                raise UserError(f"{build_failure(title, retry, outcome.output)} The whole log is {log}.")
+                raise build_failure(title, retry, outcome.output, f" The whole log is {log}.")
             return file.read_text("utf-8")
 
     def stop_if_cancelled(self) -> None:

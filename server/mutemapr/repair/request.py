@@ -26,8 +26,10 @@ class Request:
     # The commit to try first, as the one in which the tests passed.
     since: str | None = None
     allows_external: bool = False
-    # Nobody asked for this run. It trusts the cached passes, and allows no socket and no process.
+    # Nobody asked for this run. It trusts the cache, and allows no socket and no process.
     is_after_save: bool = False
+    # The cached passes count, however quick the suite is.
+    trusts_cache: bool = False
     # Then it ends with the diagnosis.
     only_explains: bool = False
     # The file that gets every step.

@@ -26,6 +26,7 @@ from mutemapr.repair.judge.judge import Judge
 from mutemapr.repair.rank.grades import Coefficients
 from mutemapr.repair.regression.change import undoing
 from mutemapr.repair.report.apply import recover
+from mutemapr.repair.report.conclusion import conclude
 from mutemapr.repair.report.findings import Findings
 from mutemapr.repair.report.formats import result_json
 from mutemapr.repair.report.result import Repair, Result, Stats
@@ -62,12 +63,25 @@ class RepairSession:
         self._setting: object = None
         self._pools: tuple[WorkerPool, DecoderPool] | None = None
         self._build: Build | None = None
+        self._kept: Findings | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def folder(self) -> Path:
+        return self._folder.resolve()
+
+    @property
+    def root(self) -> Path:
+        return build_root(self._folder, self._options) or self._folder.resolve()
+
+    @property
+    def java_home(self) -> Path | None:
+        return self._options.java_home
 
     @property
     def pool(self) -> WorkerPool:
@@ -106,9 +120,9 @@ class RepairSession:
                         patch=undoing(regression.culprits),
                         after_first_run=round(time.monotonic() - findings.first_run_ended, 2),
                     )
-                pools, java_home = (self.pool, self.decoders), self._options.java_home
+                pools = self.pool, self.decoders
                 result = Descent(
-                    findings, *pools, java_home, trace, stats, progress, cancel, on_first_fix
+                    findings, *pools, self.java_home, trace, stats, progress, cancel, on_first_fix
                 ).result()
             except StoppedError:
                 raise UserError("Cancelled before the first test run was over.") from None
@@ -123,20 +137,62 @@ class RepairSession:
         trim(project.settings.cache_mb)
         return result
 
+    def test(self, request: Request, progress: Progress, cancel: Event) -> Result:
+        """Only runs the tests."""
+        try:
+            return conclude(self.tested(request, progress, cancel), None, None, Stats())
+        except StoppedError:
+            self.rest()
+            raise UserError("Cancelled before the tests were over.") from None
+
     def prepare(self, request: Request, progress: Progress, cancel: Event) -> Findings:
         """The workspace, the baseline and the diagnosis."""
-        project, jdk = self._load(request, progress, cancel)
-        inputs = Inputs(project, {path.resolve() for path in request.unsaved})
+        findings = self.tested(request, progress, cancel, needs_model=True)
+        baseline = findings.suite.baseline
+        if not (baseline.targets and all(baseline.company.values())):
+            return findings
+        progress("Locating the fault")
+        return findings.located(self.pool, self.decoders)
+
+    def project(self, request: Request, progress: Progress, cancel: Event) -> Project:
+        find_jdk(self._options.java_home)  # a missing JDK is better told by us than by the build
+        if restored := recover(self.root):
+            progress(f"Took back a fix that was left half written in {', '.join(map(str, restored))}")
+        project = project_for(request.tests, self._folder, self._options, progress, cancel)
+        if request.verify == "build" and not project.installation:
+            raise UserError(
+                "--verify build needs a Maven or Gradle build. For plain folders, use --verify full."
+            )
+        return project
+
+    def tested(
+        self,
+        request: Request,
+        progress: Progress,
+        cancel: Event,
+        needs_model: bool = False,
+        project: Project | None = None,
+    ) -> Findings:
+        """The workspace and the baseline. Without a model, the last ones serve for as long as they hold."""
+        project = project or self.project(request, progress, cancel)
+        jdk = compiling_jdk(project, self._options.java_home)
         if request.timeout is None:
             request = replace(request, timeout=project.settings.timeout)
         self._warm_up(project, jdk)
         self.pool.obey(cancel)
+        kept, self._kept = self._kept, None
+        if kept and not needs_model and _still_hold(kept, request):
+            self._kept = kept
+            return replace(kept, request=request)
+        self.pool.rest()
         self.pool.external.admits_first_runs = not request.is_after_save
         self.pool.external.admits_candidates = request.allows_external and not request.is_after_save
+        inputs = Inputs(project, {path.resolve() for path in request.unsaved})
         program = Program(project, request.unsaved, self._build.program if self._build else None)
         history = History(program, request.since)
         checked_places(request.at, program)  # before the tests take their time
-        self.decoders.open(program, jdk)
+        if needs_model:
+            self.decoders.open(program, jdk)
         suite = self._first_run(program, request, progress)
         baseline = suite.baseline
         while True:
@@ -146,13 +202,11 @@ class RepairSession:
             choose_targets(baseline, request.tests, self.pool)
             if baseline.targets or not suite.widen():
                 break
-        findings = Findings(
-            request, suite, Judge(baseline), history, inputs, first_run_ended, Coefficients.of(self._model)
-        )
-        if not (baseline.targets and all(baseline.company.values())):
-            return findings
-        progress("Locating the fault")
-        return findings.located(self.pool, self.decoders)
+        coefficients = Coefficients.of(self._model)
+        findings = Findings(request, suite, Judge(baseline), history, inputs, first_run_ended, coefficients)
+        findings.note_files_read()
+        self._kept = None if needs_model else findings
+        return findings
 
     def rest(self) -> None:
         """Abandons all jobs."""
@@ -162,17 +216,6 @@ class RepairSession:
     def close(self) -> None:
         self._close_pools()
         self._scratch.close()
-
-    def _load(self, request: Request, progress: Progress, cancel: Event) -> tuple[Project, Jdk]:
-        find_jdk(self._options.java_home)  # a missing JDK is better told by us than by the build
-        if restored := recover(build_root(self._folder, self._options) or self._folder.resolve()):
-            progress(f"Took back a fix that was left half written in {', '.join(map(str, restored))}")
-        project = project_for(request.tests, self._folder, self._options, progress, cancel)
-        if request.verify == "build" and not project.installation:
-            raise UserError(
-                "--verify build needs a Maven or Gradle build. For plain folders, use --verify full."
-            )
-        return project, compiling_jdk(project, self._options.java_home)
 
     def _first_run(self, program: Program, request: Request, progress: Progress) -> Suite:
         build = Build(program, self.pool.compilers[0], self._scratch, self._build, progress=progress)
@@ -202,7 +245,19 @@ class RepairSession:
     def _close_pools(self) -> None:
         for pool in reversed(self._pools or ()):
             pool.close()
-        self._setting = self._pools = self._build = None
+        self._setting = self._pools = self._build = self._kept = None
+
+
+def _still_hold(findings: Findings, request: Request) -> bool:
+    """Whether they are of the same tests, and of the same code and resources."""
+    asked, program = findings.request, findings.suite.baseline.build.program
+    if (asked.tests, asked.allows_external) != (request.tests, request.allows_external):
+        return False
+    then, now = (
+        {path: file.text for path, file in each.files.items() if file.text}
+        for each in (program, Program(program.project, request.unsaved, program))
+    )
+    return then == now and not findings.inputs.changed(sources_too=False)
 
 
 def _made(folders: tuple[Path, ...]) -> tuple[Path, ...]:

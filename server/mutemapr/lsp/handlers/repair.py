@@ -58,7 +58,8 @@ async def _apply(session: Session, fix: Repair, run: Run) -> bool:
 def _arguments(arguments: Sequence[Any]) -> tuple[Path, list[str], bool, Requirement]:
     match arguments:
         case [{"uri": str(uri), **rest}] if path := path_of(uri):
-            tests, apply = rest.get("tests") or [], rest.get("apply") or False
+            tests: Any = rest.get("tests") or []
+            apply = rest.get("apply") or False
             required: Any = rest.get("require") or "likely"
             are_names = isinstance(tests, list) and all(isinstance(each, str) for each in tests)
             if are_names and isinstance(apply, bool) and required in get_args(Requirement):

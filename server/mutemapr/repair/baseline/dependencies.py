@@ -63,6 +63,10 @@ class Dependencies:
         reached = _closure({*files, *self._open}, lambda file: self._users.get(file, ()))
         return [each for each in entries if each not in self._entries or self._entries[each] in reached]
 
+    def reaching(self, files: Iterable[str]) -> set[EntryClass]:
+        """Of the classes that it has."""
+        return set(self.affected(self._entries, files))
+
     def declaring(self, classes: Iterable[str]) -> set[str]:
         return {file for name in classes for file in self._declared.get(name, ())}
 

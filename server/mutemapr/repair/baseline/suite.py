@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
-from itertools import count
 
 from mutemapr.errors import UserError
-from mutemapr.jvm.outcome import EntryClass, Group, Survey, top_level
+from mutemapr.jvm.outcome import EntryClass, Group, Outcome, Survey, top_level
 from mutemapr.project.description import Module
 from mutemapr.project.reports import Report, failing_classes, report_folders, reports_in
 from mutemapr.repair.baseline.coverage_cache import CoverageCache
@@ -40,20 +39,20 @@ class Suite:
         self.dependencies = Dependencies(build)
         self._build, self._pool, self._progress = build, pool, progress
         self._modules = build.program.project.modules
-        self._entries = [(each.name, name) for each in self._modules for name in build.test_classes(each)]
+        self.entries = [(each.name, name) for each in self._modules for name in build.test_classes(each)]
         self._cache = CoverageCache(build, self.dependencies, pool.jdk)
         self._known = Survey()
         self._may_widen = False
         self._is_patient = True
         # How long each class has taken, of those that ran to their end.
         self._millis: dict[EntryClass, int] = {}
-        self._counter = count(1)
+        self.tests_run = 0
         self.baseline = Baseline(build, limit_millis, pool.external.admits_candidates)
 
     @property
     def unknown(self) -> list[EntryClass]:
         """The classes that have neither run nor been found in the cache."""
-        return [each for each in self._entries if each not in self._known.entries]
+        return [each for each in self.entries if each not in self._known.entries]
 
     @property
     def without_engine(self) -> list[EntryClass]:
@@ -73,7 +72,7 @@ class Suite:
         """How long the build's tests take. None if neither our runs nor its reports tell."""
         settings = self._build.program.project.settings
         ours = sum(self._millis.values()) / 1000
-        if self._millis.keys() >= set(self._entries) and not (settings.include or settings.exclude):
+        if self._millis.keys() >= set(self.entries) and not (settings.include or settings.exclude):
             return ours
         return max(ours, self._reported_seconds) if self._has_full_reports else None
 
@@ -82,7 +81,8 @@ class Suite:
         worker = self._pool.spare
         cached = self._cache.read()
         self._is_patient = not request.is_after_save
-        if request.is_after_save or sum(each.millis for each in cached.outcomes) > _MILLIS_OF_SHORT_SUITE:
+        trusts_cache = request.is_after_save or request.trusts_cache
+        if trusts_cache or sum(each.millis for each in cached.outcomes) > _MILLIS_OF_SHORT_SUITE:
             self._known = cached
             self._time(cached)
         is_whole = not self._known.entries
@@ -90,21 +90,26 @@ class Suite:
             self._start_from(starting, worker)
         else:
             self._learn(self._run(self.unknown, worker))
-        is_whole = is_whole and (not starting or len(starting) == len(self._entries))
+        is_whole = is_whole and (not starting or len(starting) == len(self.entries))
         # A test that passes when it is named may still fail in the company that the build gives it.
         seconds = self.seconds()
         is_short = seconds is not None and 1000 * seconds < _MILLIS_OF_SHORT_SUITE
         is_settled = (
             starting and request.tests and not is_short and not set(starting) & set(self._reported_failures)
         )
-        self._may_widen = not (request.is_after_save or is_whole or is_settled)
+        self._may_widen = not (trusts_cache or is_whole or is_settled)
         if all(outcome.skipped for outcome in self._known.outcomes) and not self.unknown:
             raise UserError(_why_no_tests(self._build))
+
+    def run_reaching(self, files: Iterable[str]) -> None:
+        """In place of a first run: the classes that may reach these files, as far as the cache lacks them."""
+        self._known = self._cache.read()
+        self.catch_up(self.unknown_reaching(files), self._pool.spare)
 
     def widen(self) -> bool:
         """For when no failure is left to fix: "all pass" takes one run of all. Whether that ran now."""
         if self._may_widen:
-            self._learn(self._run(self._entries, self._pool.spare))
+            self._learn(self._run(self.entries, self._pool.spare))
             self._may_widen = False
             return True
         return False
@@ -124,9 +129,13 @@ class Suite:
         if request.tests:
             units = (unit for unit in self._build.program.units if unit.is_test)
             classes = [each.name for unit in units for each in self._build.classes(unit)]
-            classes += [name for _, name in self._entries]
-            return named_entries(request.tests, self._entries, classes)
-        if request.is_after_save or 1000 * self._reported_seconds < _MILLIS_OF_SHORT_SUITE:
+            classes += [name for _, name in self.entries]
+            return named_entries(request.tests, self.entries, classes)
+        if (
+            request.is_after_save
+            or request.trusts_cache
+            or 1000 * self._reported_seconds < _MILLIS_OF_SHORT_SUITE
+        ):
             return []
         return self._reported_failures
 
@@ -137,7 +146,7 @@ class Suite:
     @cached_property
     def _has_full_reports(self) -> bool:
         """After a run of a few classes, they say little of the rest."""
-        expected = {top_level(each[1]) for each in self._entries if self.may_hold_tests(each)}
+        expected = {top_level(each[1]) for each in self.entries if self.may_hold_tests(each)}
         reported = {test.suite for report in self._reports for test in report.tests}
         return bool(reported) and 2 * len(reported) >= len(expected)
 
@@ -148,7 +157,7 @@ class Suite:
     @cached_property
     def _reported_failures(self) -> list[EntryClass]:
         failing = {module.name: failing_classes(report_folders(module)) for module in self._modules}
-        return [each for each in self._entries if top_level(each[1]) in failing[each[0]]]
+        return [each for each in self.entries if top_level(each[1]) in failing[each[0]]]
 
     def _start_from(self, starting: Sequence[EntryClass], worker: Worker) -> None:
         modules = {module for module, _ in starting}
@@ -162,7 +171,7 @@ class Suite:
         self, entries: Collection[EntryClass], worker: Worker, neighbours: Sequence[EntryClass] = ()
     ) -> Survey:
         survey, limit, required = Survey(), self.baseline.limit_millis, set(entries)
-        ordered = [*(each for each in self._entries if each in required), *neighbours]
+        ordered = [*(each for each in self.entries if each in required), *neighbours]
         for module in self._modules:
             own = (entry for entry in ordered if entry[0] == module.name)
             groups = [
@@ -176,12 +185,16 @@ class Suite:
                     own_survey = runner.survey(
                         groups,
                         probes=max(1, self._build.program.probe_count),
-                        watch=lambda _: self._progress(f"Ran {next(self._counter)} tests"),
+                        watch=self._count,
                         millis_for_optional=_MILLIS_FOR_NEIGHBOURS,
                     )
                 survey |= self._with_patience(own_survey, required, module, worker)
         self._time(survey)
         return survey
+
+    def _count(self, _: Outcome) -> None:
+        self.tests_run += 1
+        self._progress(f"Running the tests: {self.tests_run} done")
 
     def _with_patience(
         self, survey: Survey, required: set[EntryClass], module: Module, worker: Worker

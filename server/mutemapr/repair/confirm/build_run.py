@@ -41,7 +41,7 @@ class BuildRun:
 def run_build(
     project: Project,
     java_home: Path | None,
-    sources: Mapping[Path, bytes],
+    sources: Mapping[Path, bytes | None],
     seconds: float,
     worker: Worker,
     classes: Sequence[str] = (),
@@ -84,7 +84,7 @@ def run_build(
         scratch_copy.refresh()
 
 
-def _prepare(scratch_copy: ScratchCopy, project: Project, sources: Mapping[Path, bytes]) -> str | None:
+def _prepare(scratch_copy: ScratchCopy, project: Project, sources: Mapping[Path, bytes | None]) -> str | None:
     """What is in the way, if anything. No class and no report of an earlier build stays."""
     scratch_copy.refresh()
     built = [each for source_set in project.source_sets for each in source_set.outputs]

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from mutemapr.errors import CompileError
 from mutemapr.jvm.outcome import EntryClass, Group, Outcome, Test
-from mutemapr.repair.baseline.outcomes import is_inside, merged, names_of, needs_to_write, passes
+from mutemapr.repair.baseline.outcomes import Baseline, is_inside, merged, names_of, needs_to_write, passes
 from mutemapr.repair.baseline.suite import Suite
 from mutemapr.repair.confirm.regressions import is_steady, regressions
 from mutemapr.repair.confirm.selection import Selection
@@ -16,7 +17,7 @@ from mutemapr.repair.execution.pool import Worker
 from mutemapr.repair.judge.judge import Judge
 from mutemapr.repair.judge.verdict import Kind, Verdict
 from mutemapr.repair.patch import Patch
-from mutemapr.repair.workspace.build import Build, CompileError
+from mutemapr.repair.workspace.build import Build
 
 _INVOCATION = re.compile(r"/\[[\w-]+:#\d+\].*")
 _SECONDS_FOR_A_JVM = 1
@@ -37,6 +38,7 @@ class Confirmation:
     # Of those that have to be fixed, and of the rest.
     still_failing: tuple[str, ...] = ()
     others_failing: tuple[str, ...] = ()
+    failing: tuple[Outcome, ...] = ()
 
     @property
     def holds(self) -> bool:
@@ -85,7 +87,7 @@ class Confirmer:
             control = self._control(classes, worker)
             hanging = {test: each for test, each in before.items() if each.was_stopped}
             if broken := sorted(set(regressions(self._usable(control) | hanging, after))):
-                return Confirmation(classes, broken=tuple(broken))
+                return self._confirmation(classes, after, broken)
             unsteady = [each for each in before.values() if each.passed and not is_steady(each, control)]
             if unsteady and not classes >= self._selection.everything:
                 return self._confirm(patch, frozenset(self._selection.everything), worker)
@@ -93,7 +95,9 @@ class Confirmer:
                 self._set_aside(each, control.get(each.test))
         return self._confirmation(classes, self._usable(after))
 
-    def _confirmation(self, classes: frozenset[EntryClass], after: _Run) -> Confirmation:
+    def _confirmation(
+        self, classes: frozenset[EntryClass], after: _Run, broken: Sequence[str] = ()
+    ) -> Confirmation:
         baseline = self._baseline
         targets, others = list(baseline.targets.values()), baseline.other_failures
         green = {each for each in (*targets, *others) if passes(each, after)}
@@ -104,6 +108,7 @@ class Confirmer:
         ran = {(test.module, test.id) for test in after}
         return Confirmation(
             classes,
+            broken=tuple(broken),
             tests_passed=len({(test.module, test.id) for test, each in after.items() if each.passed}),
             tests_failed=len({(each.test.module, each.test.id) for each in failed}),
             tests_not_run=len(known - ran - {(each.test.module, each.test.id) for each in green})
@@ -111,6 +116,7 @@ class Confirmer:
             turned_green=names_of(green),
             still_failing=names_of([*(each for each in targets if each not in green), *opened]),
             others_failing=names_of(each for each in others if each not in green),
+            failing=tuple(failed),
         )
 
     def _usable(self, run: _Run) -> _Run:
@@ -158,30 +164,32 @@ class Confirmer:
         is_brief = self._selection.is_quick(set(classes))
         for module in build.program.project.modules:
             entries = ((module.name, name) for name in build.test_classes(module))
-            if groups := list(self._groups((each for each in entries if each in classes), sources is None)):
+            if groups := list(
+                groups_to_confirm(self._baseline, (e for e in entries if e in classes), sources is None)
+            ):
                 with worker.fresh_runner(build, module, "uninstrumented", front, sources, is_brief) as runner:
                     outcomes += runner.survey(groups).outcomes
         return merged(outcomes)
 
-    def _groups(self, entries: Iterable[EntryClass], is_unchanged: bool) -> Iterator[Group]:
-        """Whole classes, less the tests that patches must not run and those that would not end."""
-        baseline = self._baseline
-        barred = {
-            test
-            for test, each in baseline.outcomes.items()
-            if (each.is_external and not baseline.allows_external)
-            or (each.was_stopped and (is_unchanged or test not in baseline.targets))
-        }
-        restricted = {test[:2] for test in barred}
-        partly_barred = {_INVOCATION.sub("", test.id) for test in barred}
-        for entry in entries:
-            if entry not in restricted:
-                yield Group(entry[1], None, baseline.limit_millis)
-                continue
-            own = [
-                test.id for test in baseline.outcomes if test[:2] == entry and test not in barred and test.id
-            ]
-            # A whole method, so that an invocation which the patch adds is seen.
-            ids = [each if (method := _INVOCATION.sub("", each)) in partly_barred else method for each in own]
-            if ids:
-                yield Group(entry[1], list(dict.fromkeys(ids)), baseline.limit_millis)
+
+def groups_to_confirm(
+    baseline: Baseline, entries: Iterable[EntryClass], is_unchanged: bool
+) -> Iterator[Group]:
+    """Whole classes, less the tests that patches must not run and those that would not end."""
+    barred = {
+        test
+        for test, each in baseline.outcomes.items()
+        if (each.is_external and not baseline.allows_external)
+        or (each.was_stopped and (is_unchanged or test not in baseline.targets))
+    }
+    restricted = {test[:2] for test in barred}
+    partly_barred = {_INVOCATION.sub("", test.id) for test in barred}
+    for entry in entries:
+        if entry not in restricted:
+            yield Group(entry[1], None, baseline.limit_millis)
+            continue
+        own = [test.id for test in baseline.outcomes if test[:2] == entry and test not in barred and test.id]
+        # A whole method, so that an invocation which the patch adds is seen.
+        ids = [each if (method := _INVOCATION.sub("", each)) in partly_barred else method for each in own]
+        if ids:
+            yield Group(entry[1], list(dict.fromkeys(ids)), baseline.limit_millis)

@@ -69,7 +69,7 @@ class Nominees:
 
     def nominee(self, evidence: Evidence) -> Nominee:
         """One that stands alone."""
-        return Nominee(evidence, *self._ranker.standings([evidence]))
+        return Nominee(evidence, self._ranker.standings([evidence])[0])
 
     def has_room_for(self, patch: Patch) -> bool:
         return len(self.ranked) < _MOST_RIVALS or any(

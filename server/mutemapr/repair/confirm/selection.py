@@ -44,14 +44,14 @@ class Selection:
         files = set(map(str, patch.splices)) | dependencies.declaring(footprint.classes_written)
         return files | dependencies.using_files if footprint.writes_files else files
 
-    def classes(self, patch: Patch, worker: Worker) -> set[EntryClass]:
-        """Among those that have run."""
+    def classes(self, patch: Patch, worker: Worker, is_generous: bool = True) -> set[EntryClass]:
+        """Among those that have run. Where a JVM has to start anyway, quick ones may as well join."""
         baseline, everything = self._baseline, self.everything
-        if self._needs_all(patch) or self.is_quick(everything):
+        if self._needs_all(patch) or (is_generous and self.is_quick(everything)):
             return everything
         needed = self._affected(patch, worker)[0]
         in_files = classes_of(self._running_files_of(patch))
-        needed = needed | in_files if self.is_quick(needed | in_files) else needed
+        needed = needed | in_files if is_generous and self.is_quick(needed | in_files) else needed
         needed |= classes_of(baseline.accompanied(list(baseline.targets.values())))
         # And those that set the scene for them.
         return self._closure(needed, Footprint(), lambda chosen, other: other.feeds(chosen))[0] & everything

@@ -7,7 +7,6 @@ import math
 import time
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import asdict
 from functools import partial
 from typing import TypeVar
 
@@ -237,7 +236,9 @@ class Shortlist:
                 nominee, confirmation = jobs.pop(job), job.result()
                 nominee.is_tried, nominee.confirmation = True, confirmation if confirmation.holds else None
                 self.nominees.rank_again()
-                told = {name: value for name, value in asdict(confirmation).items() if name != "classes"}
+                told = {
+                    name: e for name, e in vars(confirmation).items() if name not in ("classes", "failing")
+                }
                 self._trace.write("confirmation", patch=nominee.patch, verified=nominee.is_verified, **told)
 
     def _identity(self, patch: Patch) -> int:

@@ -67,7 +67,7 @@ class Worker:
         module: Module,
         flavour: Flavour,
         front: Sequence[Path] = (),
-        sources: Mapping[Path, bytes] | None = None,
+        sources: Mapping[Path, bytes | None] | None = None,
         is_brief: bool = False,
         is_first_run: bool = False,
     ) -> Iterator[Runner]:
@@ -79,7 +79,7 @@ class Worker:
         )
         try:
             scratch_copy.refresh()
-            for path, data in (build.program.unsaved | dict(sources or {})).items():
+            for path, data in {**build.program.unsaved, **(sources or {})}.items():
                 scratch_copy.write(path, data)
             yield runner
         finally:

@@ -76,7 +76,7 @@ class PatchRanker:
     def evidence(self, verdict: Verdict) -> Evidence:
         patch = verdict.patch
         diff = self._diff(patch, behaviour=Behaviour())
-        features, fixed = _dodges(diff), min(verdict.others_fixed, WEIGHTS.most_other_failures)
+        features, fixed = dodges_in(diff), min(verdict.others_fixed, WEIGHTS.most_other_failures)
         taken_back = self._regression.taken_back(patch) if self._regression else 0
         cost = patch.cost + sum(WEIGHTS.warnings.get(code, 0) for code in features)
         cost += WEIGHTS.token_taken_back * min(taken_back, WEIGHTS.most_tokens_taken_back)
@@ -96,7 +96,7 @@ class PatchRanker:
         seen = (
             {}
             if self._has_culprit
-            else {**behaviour.features, **_dodges(self._diff(evidence.patch, behaviour=behaviour))}
+            else {**behaviour.features, **dodges_in(self._diff(evidence.patch, behaviour=behaviour))}
         )
         return replace(evidence, features={**evidence.features, **seen}, behaviour=behaviour)
 
@@ -115,7 +115,7 @@ class PatchRanker:
         ]
 
     def is_doubtful(self, patch: Patch) -> bool:
-        return not WEIGHTS.warnings.keys().isdisjoint(_dodges(self._diff(patch, behaviour=Behaviour())))
+        return not WEIGHTS.warnings.keys().isdisjoint(dodges_in(self._diff(patch, behaviour=Behaviour())))
 
     def title(self, patch: Patch) -> str:
         """Also several small edits can add up to an undoing."""
@@ -130,10 +130,9 @@ class PatchRanker:
     def _standing(self, evidence: Evidence, share: float, share_of_group: float) -> Standing:
         shares = {"share": share, "share_of_group": share_of_group}
         features = {**evidence.features, **{name: log(max(e, _LEAST_SHARE)) for name, e in shares.items()}}
-        coefficients = (
-            self._coefficients.given if evidence.patch.origin == "given" else self._coefficients.found
+        confidence = confidence_of(
+            features, WEIGHTS.after_a_change if self._has_culprit else self._coefficients.found
         )
-        confidence = confidence_of(features, WEIGHTS.after_a_change if self._has_culprit else coefficients)
         order = -evidence.others_fixed, evidence.cost if self._has_culprit else -confidence
         return Standing(confidence, share, order, features)
 
@@ -148,7 +147,7 @@ class PatchRanker:
         }
 
 
-def _dodges(diff: Diff) -> dict[str, float]:
+def dodges_in(diff: Diff) -> dict[str, float]:
     """To take out what the user has just put in is none."""
     checks = (each for each in CHECKS if each.code in DODGES and diff.patch.origin != "history")
     return {each.code: 1 for each in checks if each.applies(diff)}

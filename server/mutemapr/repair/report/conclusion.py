@@ -72,7 +72,7 @@ def conclude(
     regression = findings.regression if failures else None
     best_fix = best[0].patch if fixes and fixes[0].verified else None
     notes += filter(None, [doubt_of_tests(regression, failures)] if regression else ())
-    findings.inputs.add_read(file for each in baseline.footprints.values() for file in each.files_read)
+    findings.note_files_read()
     suspicious, causes = suspicious_lines(findings.diagnosis) if failures and findings.diagnosis else ((), ())
     return Result(
         program.project,

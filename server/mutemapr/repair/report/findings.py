@@ -121,6 +121,11 @@ class Findings:
         diagnosis = Diagnosis(baseline, locator, places, edits, version.name if version else "", suspects)
         return replace(self, diagnosis=diagnosis)
 
+    def note_files_read(self) -> None:
+        self.inputs.add_read(
+            file for each in self.suite.baseline.footprints.values() for file in each.files_read
+        )
+
     def asked_for(self) -> list[Outcome]:
         return targeted(self.request.tests, list(self.suite.baseline.outcomes.values()))
 

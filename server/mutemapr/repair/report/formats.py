@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mutemapr.repair.report.result import FileChange, Frame, Repair, Result, SuspiciousLine
+from mutemapr.repair.report.review import Remark, Review
 from mutemapr.repair.workspace.paths import relative, repository_root
 from mutemapr.suggest.diff import diff_to_read, unified_diff
 from mutemapr.suggest.report import SCHEMA, fix_json
@@ -117,4 +118,20 @@ def _fix_json(fix: Repair, root: Path) -> dict[str, Any]:
         "still_failing": list(fix.still_failing),
         "warnings": list(fix.warnings.values()),
         "warning_codes": list(fix.warnings),
+        **(review_json(fix.review, root) if fix.review else {}),
+    }
+
+
+def review_json(review: Review, root: Path) -> dict[str, Any]:
+    def places(remarks: Sequence[Remark], key: str) -> list[dict[str, Any]]:
+        return [{"file": relative(path, root), "line": line, key: text} for path, line, text in remarks]
+
+    return {
+        "compile_errors": list(review.compile_errors),
+        "broken_tests": list(review.broken_tests),
+        "failures": list(map(asdict, review.failures)),
+        "changed_tests": [each._asdict() for each in review.changed_tests],
+        "new_tests": [each._asdict() for each in review.new_tests],
+        "unneeded_hunks": places(review.unneeded_hunks, "source"),
+        "unpinned_lines": places(review.unpinned_lines, "why"),
     }

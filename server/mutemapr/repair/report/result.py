@@ -13,6 +13,7 @@ from mutemapr.repair.diagnose.wording import Sentence
 from mutemapr.repair.judge.verdict import Kind
 from mutemapr.repair.patch import Origin, PlacedEdit
 from mutemapr.repair.rank.grades import Grade, Requirement, meets
+from mutemapr.repair.report.review import Review
 from mutemapr.repair.workspace.encoding import saved
 from mutemapr.repair.workspace.inputs import Inputs
 
@@ -110,6 +111,8 @@ class Repair:
     also_changes: tuple[SideEffect, ...] = ()
     # The titles of the patches that behave as it does, and are not shown.
     alike: tuple[str, ...] = ()
+    # Only for a given one.
+    review: Review | None = None
 
     @property
     def verdict(self) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from mutemapr.errors import UserError
+from mutemapr.errors import CompileError
 from mutemapr.jvm.compiler import CompiledClass, Compiler, CompilerSettings, Piece, Source
 from mutemapr.jvm.outcome import top_level
 from mutemapr.jvm.process import worker_jar
@@ -25,12 +25,6 @@ _SHOWN_ERRORS = 5
 # Anonymous and local classes, and Groovy's closures.
 _NAMELESS = re.compile(r"\$(\d[^$]*|_.*closure\d+)$")
 _LOMBOK = "lombok.launch.AnnotationProcessorHider$AnnotationProcessor"
-
-
-class CompileError(UserError):
-    def __init__(self, message: str, errors: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.errors = tuple(errors)
 
 
 @dataclass(frozen=True)

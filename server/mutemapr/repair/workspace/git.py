@@ -44,13 +44,13 @@ class Git:
         bases = (self.commit(f"{trunk}...") for trunk in _TRUNKS if len(commits) == count)
         return [*commits[1:], *filter(None, [*oldest, next(filter(None, bases), None)])]
 
-    def files_changed_since(self, revision: str) -> set[Path] | None:
+    def files_changed_since(self, revision: str, pattern: str = "*.java") -> set[Path] | None:
         """Perhaps also some that were only touched. None if there is no such revision."""
         command = ["diff-files"] if revision == INDEX else ["diff-index", revision]
-        listing = self._output(*command, "--name-only", "--relative", "-z", "--", "*.java")
+        listing = self._output(*command, "--name-only", "--relative", "-z", "--", pattern)
         if listing is None:
             return None
-        listing += self._output("ls-files", "--others", "--exclude-standard", "-z", "--", "*.java") or b""
+        listing += self._output("ls-files", "--others", "--exclude-standard", "-z", "--", pattern) or b""
         return {self._root / os.fsdecode(name) for name in listing.split(b"\0") if name}
 
     def contents(self, revision: str, files: Sequence[Path]) -> list[bytes]:

@@ -43,9 +43,10 @@ class Inputs:
             each for each in others if each.is_file() and not any(map(each.is_relative_to, self._built))
         }
 
-    def changed(self) -> Path | None:
+    def changed(self, sources_too: bool = True) -> Path | None:
         """Any one. Saving a file as it was is no change."""
-        for file in sorted(self._files() | self._states.keys()):
+        files = sorted(self._files() | self._states.keys())
+        for file in (each for each in files if sources_too or not each.endswith(".java")):
             old_stamp, old_digest = self._states.get(file, (None, None))
             if stamp(file) != old_stamp and (old_digest is None or _digest(file) != old_digest):
                 return Path(file)

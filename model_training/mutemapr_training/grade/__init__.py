@@ -1,0 +1,1 @@
+"""Fits the ranker that grades fixes."""

@@ -1,0 +1,1 @@
+"""Judges patches that someone else wrote."""
