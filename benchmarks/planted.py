@@ -20,9 +20,9 @@ from tempfile import TemporaryDirectory
 
 from tree_sitter import Node
 
+from mutemapr.java.syntax.declared_tests import declared_tests
 from mutemapr.java.syntax.nodes import children, member_of, parse, part, text, walk
 from mutemapr.java.syntax.source import Splice, spliced
-from mutemapr.lsp.declared_tests import declared_tests
 from mutemapr.suggest.diff import unified_diff
 
 SEED = 0

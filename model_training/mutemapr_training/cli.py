@@ -2,7 +2,7 @@
 
 import sys
 
-from mutemapr.cli.program import program, run
+from mutemapr.cli.program import PlainHelp, program, run
 from mutemapr_training.augment.command import augment
 from mutemapr_training.bench.command import bench
 from mutemapr_training.corpus.command import mine
@@ -18,7 +18,7 @@ app = program(
 )
 app.add_typer(evaluate, name="evaluate")
 for command in (mask, coverage, gaps, links):
-    evaluate.command()(command)
+    evaluate.command(cls=PlainHelp)(command)
 
 
 def main() -> None:

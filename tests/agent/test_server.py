@@ -63,7 +63,7 @@ def test_it_stays_in_its_folder_and_a_cancelled_call_makes_way(tmp_path):
     folder = project(tmp_path / "project")
     (tmp_path / "secret.diff").write_bytes(diff(folder, FIX))
     (folder / "src/test/java/NeverTest.java").write_text(
-        "public class NeverTest { @org.junit.Test public void t() { assert Price.total(1) > Price.total(1); } }"
+        "public class NeverTest { @org.junit.Test public void t() { assert Price.total(1) * 0 > 0; } }"
     )
     searching = asyncio.Event()
 

@@ -278,3 +278,49 @@ def test_without_workspace_trust_a_build_runs_only_after_consent(tmp_path, shop,
             editor.actions(uri, BUGGY)
             editor.wait_for_progress("Asking the build tool")
     assert trace.exists()
+
+
+def reports(editor):
+    return [params for method, params in editor.notifications if method == "mutemapr/report"]
+
+
+def test_the_diagnosis_arrives_before_the_fix_and_a_second_start_joins_the_first(editor, shop):
+    first = start_and_wait(editor, shop)
+    second = editor.start_repair(shop, token="again")
+    report = editor.result(first)
+    assert editor.result(second) == report
+    early, with_fix, *_, last = reports(editor)
+    assert (early["is_final"], early["fixes"], early["suspicious"][0]["method"]) == (
+        False,
+        [],
+        "Cart.discount",
+    )
+    assert (with_fix["is_final"], bool(with_fix["fixes"]), last) == (False, True, report)
+    assert [each["is_final"] for each in reports(editor)].count(True) == 1
+
+
+def test_a_start_with_other_tests_replaces_the_first_and_a_disabled_test_is_called_so(editor, shop):
+    uri = slow_down_tests(editor, shop)
+    first = start_and_wait(editor, shop)
+    editor.type(uri, "void emptyCart", "@org.junit.jupiter.api.Disabled void emptyCart")
+    report = editor.repair(shop, tests=["shop.CartTest#emptyCartCostsNothing"])
+    assert report["message"] == "shop.CartTest#emptyCartCostsNothing is disabled, so it does not run."
+    assert editor.result(first)["message"] == "Another repair has taken the place of this one."
+    passing = editor.repair(shop, tests=["shop.ShippingTest#lightParcelPaysBasePrice"])
+    assert passing["summary"] == "This test passes."
+
+
+def test_an_answer_narrows_the_fixes_and_becomes_a_test_that_holds_them_to_it(editor, shop):
+    uri = editor.open(source(shop, "Cart"))
+    report = editor.repair(shop)
+    question = report["questions"][0]
+    other = next(each for each in question["answers"] if 0 not in each["fixes"])
+    actions = editor.actions(uri, {"line": report["fixes"][0]["edits"][0]["line"] - 1, "character": 8})
+    action = next(e for e in actions if re.match(f"Add a test: .* should give {other['value']}$", e["title"]))
+    narrowed = editor.request("workspace/executeCommand", **action["command"])
+    assert [each["id"] for each in narrowed["fixes"]] == [report["fixes"][at]["id"] for at in other["fixes"]]
+    (added,) = (text for each, text in editor.texts.items() if each.endswith("Test.java"))
+    assert f"assertEquals({other['value']}, {question['call'].rpartition('; ')[2]});" in added
+    editor.type(uri, BUGGY, FIXED)
+    (failure,) = editor.repair(shop, timeout=0.1)["failures"]
+    assert (failure["test"].partition("#test")[1], failure["expected"]) == ("#test", other["value"])

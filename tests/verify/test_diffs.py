@@ -14,6 +14,7 @@ FILE = "src/main/java/Age.java"
 OLD = "class Age {\n    // café\n\n    boolean isAdult(int years) {\n        return years > 18;\n    }\n}\n"
 NEW = OLD.replace(">", ">=")
 DIFF = unified_diff(FILE, OLD, NEW)
+MISCOUNTED = re.sub("@@.*", "@@ -1,3 +1,9 @@", DIFF)
 MAIL = "From 0123 Mon Sep 17 00:00:00 2001\nSubject: [PATCH] Fix\n\n---\n Age.java | 2 +-\n\n"
 
 AS_SAVED = {
@@ -27,8 +28,8 @@ AS_SAVED = {
     "no prefixes": DIFF.replace(" a/", " ").replace(" b/", " ").encode(),
     "two folders": DIFF.replace(" a/", " old/").replace(" b/", " new/").encode(),
     "backup": DIFF.replace(f"a/{FILE}", f"{FILE}.orig\t2026-01-01 10:00:00").replace(" b/", " ").encode(),
-    "wrong counts in Markdown": f"Try:\n```diff\n{re.sub('@@.*', '@@ -1,3 +1,9 @@', DIFF)}```\n- It works.\n".encode(),
-    "no context": f"--- a/{FILE}\n+++ b/{FILE}\n@@ -5 +5 @@\n-        return years > 18;\n+        return years >= 18;\n".encode(),
+    "wrong counts in Markdown": f"Try:\n```diff\n{MISCOUNTED}```\n- It works.\n".encode(),
+    "no context": re.sub(r"(?m)^ .*\n", "", DIFF).replace("-2,6 +2,6", "-5 +5").encode(),
     "colours": "".join(f"\x1b[1m{line}\x1b[m\n" for line in DIFF.splitlines()).encode(),
 }
 

@@ -37,7 +37,9 @@ CLASSES = {
         """,
     "RateTest": """
         public class RateTest {
-            @Test public void rate() { assertEquals(7, new java.util.Scanner(getClass().getResourceAsStream("/rate.txt")).nextInt()); }
+            @Test public void rate() {
+                assertEquals(7, new java.util.Scanner(getClass().getResourceAsStream("/rate.txt")).nextInt());
+            }
         }
         """,
 }

@@ -1,8 +1,11 @@
 import * as vscode from "vscode";
+import { showProblem } from "./messages";
 import { Previews } from "./preview";
-import { repair } from "./repair";
+import { Repairs } from "./repair";
+import type { Row } from "./rows";
 import { Server } from "./server";
 import { StatusItem } from "./status";
+import { RepairView } from "./view";
 
 let server: Server | undefined;
 
@@ -10,16 +13,33 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("MuTemAPR", { log: true });
   const status = new StatusItem();
   const previews = new Previews();
-  const started: Server = new Server(context, log, status, (request) => repair(started, status, previews, request));
+  const view = new RepairView();
+  const started: Server = new Server(context, log, status, {
+    onRepairLens: (request) => repairs.start(request).catch(showProblem),
+    onReport: (report) => {
+      repairs.hear(report);
+    },
+  });
+  const repairs: Repairs = new Repairs(started, status, view, previews);
   server = started;
+  const commands: Record<string, (argument: never) => Promise<void> | undefined> = {
+    repairUntilTestsPass: (uri: unknown) =>
+      repairs.start(uri instanceof vscode.Uri ? { uri: uri.toString() } : undefined),
+    repairAgain: (timeout: unknown) => repairs.again(typeof timeout === "number" ? timeout : undefined),
+    previewFix: ({ fix }: Row) => fix && repairs.preview(fix),
+    applyFix: ({ fix }: Row) => fix && repairs.apply(fix),
+    chooseAnswer: ({ answer }: Row) => answer && repairs.answer(answer, false),
+    addTest: ({ answer }: Row) => answer && repairs.answer(answer, true),
+    restart: () => started.restart(),
+  };
   context.subscriptions.push(
     log,
     status,
     previews,
-    vscode.commands.registerCommand("mutemapr.repairUntilTestsPass", (uri: unknown) =>
-      repair(started, status, previews, uri instanceof vscode.Uri ? { uri: uri.toString() } : undefined),
+    view,
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`mutemapr.${name}`, (argument: never) => run(argument)?.catch(showProblem)),
     ),
-    vscode.commands.registerCommand("mutemapr.restart", () => started.restart()),
     vscode.commands.registerCommand("mutemapr.showLog", () => {
       log.show();
     }),

@@ -71,7 +71,10 @@ export class OwnCopy {
     const uv = onPath("uv");
     if (uv) {
       const create: Step = [uv, "venv", "--no-project", "--python", ">=3.11", this.environment];
-      return { tool: "uv", steps: [create, [uv, "pip", "install", "--compile-bytecode", "--python", ownPython, wheel]] };
+      return {
+        tool: "uv",
+        steps: [create, [uv, "pip", "install", "--compile-bytecode", "--python", ownPython, wheel]],
+      };
     }
     for (const python of PYTHONS.flatMap((candidate) => onPath(candidate) ?? [])) {
       if (!(await this.succeeds([python, "-I", "-c", PYTHON_IS_FIT]))) continue;

@@ -4,8 +4,13 @@ import { LanguageClient, State } from "vscode-languageclient/node";
 import { OwnCopy } from "./install";
 import { locateServer } from "./locate";
 import { showProblem } from "./messages";
-import type { RepairRequest } from "./protocol";
+import { REPAIR_COMMAND, type RepairRequest, type Report, REPORT_NOTIFICATION } from "./protocol";
 import type { StatusItem } from "./status";
+
+interface Listener {
+  onRepairLens(request: RepairRequest): Promise<void>;
+  onReport(report: Report): void;
+}
 
 /** The life of the server process. */
 export class Server {
@@ -18,7 +23,7 @@ export class Server {
     context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
     private readonly status: StatusItem,
-    private readonly onRepairLens: (request: RepairRequest) => Promise<void>,
+    private readonly listener: Listener,
   ) {
     this.ownCopy = new OwnCopy(context, log);
   }
@@ -63,11 +68,17 @@ export class Server {
         documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "java" })),
         outputChannel: this.log,
         initializationOptions: { trusted: vscode.workspace.isTrusted },
-        middleware: { executeCommand: (_, [request]) => this.onRepairLens(request as RepairRequest) },
+        middleware: {
+          executeCommand: (command, args, next): unknown =>
+            command === REPAIR_COMMAND ? this.listener.onRepairLens(args[0] as RepairRequest) : next(command, args),
+        },
       },
     );
     this.client.onDidChangeState(({ newState }) => {
       this.status.show(newState === State.Running ? "ready" : newState === State.Starting ? "starting" : "stopped");
+    });
+    this.client.onNotification(REPORT_NOTIFICATION, (report: Report) => {
+      this.listener.onReport(report);
     });
     await this.client.start();
   }

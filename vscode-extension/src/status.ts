@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 const LOOKS = {
   starting: { icon: "loading~spin", tooltip: "Starting", command: "mutemapr.showLog" },
   ready: { icon: "wrench", tooltip: "Repair until tests pass", command: "mutemapr.repairUntilTestsPass" },
-  repairing: { icon: "sync~spin", tooltip: "Repairing", command: "mutemapr.showLog" },
+  repairing: { icon: "sync~spin", tooltip: "Repairing", command: "mutemapr.repairView.focus" },
   stopped: { icon: "warning", tooltip: "The server is not running. Click to start it.", command: "mutemapr.restart" },
 };
 

@@ -24,9 +24,10 @@ def summary(graded: Sequence[Graded]) -> Iterator[str]:
         firsts = [_first(each) for each in bugs]
         by_cost = sum(min(each, key=lambda e: e.example.cost).example.is_right for each in bugs)
         by_chance = sum(mean(e.example.is_right for e in each) for each in bugs)
+        mendable = sum(any(e.example.is_right for e in each) for each in bugs)
         yield (
-            f"{benchmark}: {len(bugs)} bugs with a fix, {sum(any(e.example.is_right for e in b) for b in bugs)} "
-            f"with a right one. It is first for {sum(e.example.is_right for e in firsts)} "
+            f"{benchmark}: {len(bugs)} bugs with a fix, {mendable} with a right one. "
+            f"It is first for {sum(e.example.is_right for e in firsts)} "
             f"({sum(e.example.is_identical for e in firsts)} identical); "
             f"by probability alone for {by_cost}, and by chance for {by_chance:.1f}."
         )

@@ -38,7 +38,7 @@ def server_for(session: RepairSession, allows_external: bool) -> MCPServer[Any]:
     )
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=allows_external))
     turns, verifier = Turns(), Verifier(session, trusts_warm_jvms=True)
-    usual = Request(verify="affected", allows_external=allows_external, trusts_cache=True)
+    usual = Request(verify="affected", allows_external=allows_external, is_one_of_many=True)
 
     @tool
     async def run_tests(context: Context[Any, Any], tests: Tests = ()) -> Answer:

@@ -21,7 +21,8 @@ class Cancel:
 
 @dataclass(frozen=True)
 class Progress:
-    text: str
+    # A message, or what has been found so far.
+    news: Any
 
 
 def take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
@@ -47,14 +48,14 @@ def received(stream: IO[bytes]) -> Iterator[object]:
 
 def answer_jobs(
     streams: tuple[BinaryIO, BinaryIO],
-    work: Callable[[Any, Report, Event], object],
+    work: Callable[[Any, Callable[[Any], None], Event], object],
     after_answer: Callable[[int], None] = lambda number: None,
 ) -> None:
     """A child's main loop. It ends when the parent does, or closes the channel."""
     incoming, outgoing = streams
     for number, (job, cancel) in enumerate(_jobs(incoming), 1):
         try:
-            answer = work(job, lambda text: send(outgoing, Progress(text)), cancel)
+            answer = work(job, lambda news: send(outgoing, Progress(news)), cancel)
         except UserError as error:
             answer = UserError(str(error))
         except Exception as error:

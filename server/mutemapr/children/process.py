@@ -3,12 +3,13 @@
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
-from typing import Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
-from mutemapr.children.channel import Cancel, Progress, Report, received, send
+from mutemapr.children.channel import Cancel, Progress, received, send
 from mutemapr.errors import UserError
 from mutemapr.project.tool import kill_tree
 
@@ -36,7 +37,7 @@ class Child(Generic[Job, Answer]):
         self._running = self._running or _Running(self._module)
         return self._running
 
-    def ask(self, job: Job, cancel: Event, report: Report = lambda _: None) -> Answer:
+    def ask(self, job: Job, cancel: Event, report: Callable[[Any], None] = lambda _: None) -> Answer:
         answer = self.start().ask(job, cancel, report)
         if isinstance(answer, UserError):
             raise answer
@@ -70,7 +71,7 @@ class _Running:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def ask(self, job: object, cancel: Event, report: Report) -> object:
+    def ask(self, job: object, cancel: Event, report: Callable[[Any], None]) -> object:
         """None if the process ends, or goes on when it is cancelled."""
         send(self._input, job)
         deadline = None
@@ -82,7 +83,7 @@ class _Running:
                 message = self._messages.get(timeout=0.1)
                 if not isinstance(message, Progress):
                     return message
-                report(message.text)
+                report(message.news)
         return None
 
     def end(self, grace: float) -> None:

@@ -11,15 +11,15 @@ from threading import Event
 from typing import TYPE_CHECKING, Any
 
 import typer
-from typer.core import TyperCommand
 
+from mutemapr.cli.program import PlainHelp
 from mutemapr.errors import UserError
 
 if TYPE_CHECKING:
     from mutemapr.repair.report.result import Result
 
 
-class AnswersInJson(TyperCommand):
+class AnswersInJson(PlainHelp):
     """A script that asks for JSON gets it for a mistyped option too."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

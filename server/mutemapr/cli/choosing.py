@@ -2,12 +2,10 @@
 
 import os
 import sys
-from collections.abc import Sequence
 
 import typer
 
 from mutemapr.cli.program import printable
-from mutemapr.repair.challenge.questions import Question
 from mutemapr.repair.report.result import Repair, Result
 
 
@@ -16,34 +14,22 @@ def can_ask() -> bool:
 
 
 def chosen_fix(result: Result) -> Repair | None:
-    left = list(range(len(result.fixes)))
+    """The fixes keep the numbers that they were shown with."""
+    left, skipped = result, set[str]()
     try:
-        for question in result.questions:
-            left = _narrowed(left, question)
-        if not left:
+        while question := next((each for each in left.questions if each.call not in skipped), None):
+            values = dict(enumerate([*(each.value for each in question.answers), "Something else"], 1))
+            if number := _pick(f"What should `{question.call}` give?", values, "to skip"):
+                left = left.answered(question, values[number])
+            skipped.add(question.call)
+        if not left.fixes:
             typer.echo("Then none of these fixes is right.")
             return None
-        names = [f"Fix {at + 1}: {result.fixes[at].title} ({result.fixes[at].grade})" for at in left]
-        at = _pick(
-            "Write a fix into your sources?",
-            dict(zip((at + 1 for at in left), names, strict=True)),
-            "for none",
-        )
+        names = {result.fixes.index(each) + 1: f"{each.title} ({each.grade})" for each in left.fixes}
+        number = _pick("Which fix is to be written into your sources?", names, "for none")
     except typer.Abort:
         return None
-    return None if at is None else result.fixes[at - 1]
-
-
-def _narrowed(left: Sequence[int], question: Question) -> list[int]:
-    """A fix whose answer is not known stays."""
-    answers = [each for each in question.answers if set(each.fixes).intersection(left)]
-    if len(answers) < 2:
-        return list(left)
-    options = dict(enumerate([*(each.value for each in answers), "Something else"], 1))
-    if (number := _pick(f"What should `{question.call}` give?", options, "to skip")) is None:
-        return list(left)
-    wrong = {fix for at, each in enumerate(answers, 1) if at != number for fix in each.fixes}
-    return [each for each in left if each not in wrong]
+    return result.fixes[number - 1] if number else None
 
 
 def _pick(question: str, options: dict[int, str], otherwise: str) -> int | None:

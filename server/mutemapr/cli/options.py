@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-Folder = Annotated[Path, Argument(help="The project's folder.")]
+Folder = Annotated[Path, Argument(metavar="FOLDER", help="The project's folder.")]
 Tests = Annotated[
     list[str] | None,
     Option("--test", metavar="PATTERN", help="Only these failures count; as Maven's -Dtest."),

@@ -20,7 +20,7 @@ from mutemapr.project.description import NotRun
 from mutemapr.project.reports import without_arguments
 from mutemapr.repair.diagnose.failure import Failure
 from mutemapr.repair.diagnose.wording import counted
-from mutemapr.repair.report.formats import diff_of, listed
+from mutemapr.repair.report.formats import diff_of, listed_tests
 from mutemapr.repair.report.result import Repair, Result
 from mutemapr.repair.workspace.paths import relative
 
@@ -217,17 +217,19 @@ class Display:
         if by_reason:
             self._say("Not run:", "yellow")
         for why, names in by_reason.items():
-            self._say(f"  {listed(names)}: {why.removesuffix('.')}.")
+            self._say(f"  {listed_tests(names)}: {why.removesuffix('.')}.")
 
     def _failures(self, failures: Sequence[Failure]) -> None:
         if failures:
             self._say("If a test expects the wrong thing, fix the test instead:")
-        for each in failures[:_SHOWN_TESTS]:
+        for each in list({without_arguments(e.test): e for e in reversed(failures)}.values())[::-1][
+            :_SHOWN_TESTS
+        ]:
             self._say(f"  {each.test}: {' '.join(str(each).splitlines())}")
 
     def _tests(self, heading: str, names: Sequence[str], limit: int = _SHOWN_TESTS) -> None:
         if names:
-            self._say(f"{heading}: {listed(names, limit)}")
+            self._say(f"{heading}: {listed_tests(names, limit)}")
 
     def _say(self, line: str, style: str = "") -> None:
         # Rich would turn the tabs of a diff into spaces.

@@ -18,16 +18,18 @@ if TYPE_CHECKING:
 
 def suggest(
     place: Annotated[str, typer.Argument(metavar="FILE[:LINE]", help="Without a line, the whole file.")],
-    top: Annotated[int, typer.Option(min=1, max=1000, help="How many fixes to show.")] = 5,
+    top: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many fixes to show.")] = 5,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     model: Annotated[
-        Path | None, typer.Option(help="A model bundle.", show_default="the shipped one")
+        Path | None, typer.Option(metavar="DIR", help="A model bundle.", show_default="the shipped one")
     ] = None,
     classpath: Annotated[
-        str | None, typer.Option(help="Libraries, as `java -cp` takes them.", show_default="the build's")
+        str | None,
+        typer.Option(metavar="JARS", help="Libraries, as `java -cp` takes them.", show_default="the build's"),
     ] = None,
     encoding: Annotated[
-        str | None, typer.Option(help="The file's encoding.", show_default="the build's, else UTF-8")
+        str | None,
+        typer.Option(metavar="NAME", help="The file's encoding.", show_default="the build's, else UTF-8"),
     ] = None,
 ) -> None:
     """Show ranked fixes for a line or a file, without running anything."""
@@ -65,7 +67,22 @@ def suggest(
 
 def _file_and_line(place: str) -> tuple[Path, int | None]:
     file, _, line = place.rpartition(":")
-    return (Path(file), int(line)) if file and line.isdecimal() else (Path(place), None)
+    return (_found(Path(file)), int(line)) if file and line.isdecimal() else (_found(Path(place)), None)
+
+
+def _found(file: Path) -> Path:
+    """A name that no file has from here may be the end of a path below."""
+    if file.exists() or file.is_absolute():
+        return file
+    from mutemapr.project.inputs import files_in
+
+    ending = f"{os.sep}{file}"
+    found = sorted(os.path.relpath(each) for each in files_in(Path.cwd()) if each.endswith(ending))
+    if len(found) > 1:
+        raise UserError(
+            "\n  ".join([f"{len(found)} files are called {file}. Name one of them:", *found[:10]])
+        )
+    return Path(found[0]) if found else file
 
 
 def _open(file: Path, classpath: str | None, encoding: str | None) -> Snapshot:

@@ -14,9 +14,7 @@ from mutemapr.cli.answering import answering, interruptible, print_json
 def verify(
     patches: Annotated[
         list[Path] | None,
-        Argument(
-            metavar="[PATCH]...", help="Diffs; - is stdin.", show_default="the working tree against HEAD"
-        ),
+        Argument(metavar="PATCH...", help="Diffs; - is stdin.", show_default="the working tree against HEAD"),
     ] = None,
     project: Annotated[Path, Option(metavar="DIR", help="The project's folder.")] = Path(),
     test: options.Tests = None,

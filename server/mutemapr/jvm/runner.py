@@ -62,9 +62,15 @@ class Runner:
         self._module, self._copy, self._megabytes, self._tuning = module, scratch_copy, megabytes, tuning
         self._jdk = find_jdk(module.launch.java_home) if module.launch.java_home else conditions.jdk
         self._has_network = conditions.external.admits(is_first_run)
-        self._entries = [scratch_copy.relocated(str(e)) if e.is_dir() else str(e) for e in classpath]
-        self._folders = [moved for moved, e in zip(self._entries, classpath, strict=True) if e.is_dir()]
         self._running: tuple[Jvm, Sandbox] | None = None
+        self.follow(classpath)
+
+    def follow(self, classpath: Sequence[Path], restarts: bool = False) -> None:
+        """A JVM that goes on running takes only classes from the new folders."""
+        self._entries = [self._copy.relocated(str(e)) if e.is_dir() else str(e) for e in classpath]
+        self._folders = [moved for moved, e in zip(self._entries, classpath, strict=True) if e.is_dir()]
+        if restarts:
+            self.close()
 
     def survey(
         self,
@@ -122,7 +128,7 @@ class Runner:
             jvm.close()
             remove(sandbox.folder)
 
-    def _start(self) -> Jvm:
+    def start(self) -> Jvm:
         if self._running is None or not self._running[0].is_alive:
             self.close()
             launch, scratch_copy = self._module.launch, self._copy
@@ -226,7 +232,7 @@ class Runner:
             for groups, number, limit, variation, intervention in trials
         ]
         folders = None if overlays is None else [*overlays, *self._folders]
-        jvm = self._start()
+        jvm = self.start()
         request = {"folders": folders, "isolatesClasses": self._module.launch.isolates_classes}
         jvm.send({**request, "selection": self._selection, "trials": listed, **more})
         return jvm

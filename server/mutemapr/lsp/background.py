@@ -16,10 +16,10 @@ class Background:
         self._tasks: set[asyncio.Task[Any]] = set()
         self._lanes: defaultdict[Hashable, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
 
-    def start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    def start(self, work: Coroutine[Any, Any, T], logs_errors: bool = True) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
-        task.add_done_callback(self._finish)
+        task.add_done_callback(self._finish if logs_errors else self._tasks.discard)
         return task
 
     async def in_turn(self, lane: Hashable, work: Callable[[threading.Event], T]) -> T:

@@ -1,7 +1,7 @@
 """What a repair found, as the editor shows it: diagnostics, and the edits of its fixes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from mutemapr.errors import UserError
-from mutemapr.lsp.declared_tests import declared_tests
+from mutemapr.java.syntax.declared_tests import declared_tests
 from mutemapr.lsp.documents import Documents
 from mutemapr.project.description import Project
 from mutemapr.repair.diagnose.failure import Failure
@@ -19,6 +19,11 @@ from mutemapr.repair.report.result import Repair, Result
 # Besides the lines that a verified fix changes.
 _SUSPICIOUS_LINES = 3
 _LINKED_TESTS = 10
+_CLAIMS: dict[str | None, str] = {
+    "likely": "A likely fix here repairs",
+    "uncertain": "An uncertain fix here repairs",
+    "workaround": "No real fix was found. A workaround here passes",
+}
 _TEST_NAME = re.compile(r"[\w.$]*(#[\w$]+)?")
 
 
@@ -52,14 +57,19 @@ def marks_of(run: Run, documents: Documents) -> dict[tuple[Path, int], Mark]:
     verified = [fix for fix in result.fixes if fix.verified]
     places = [place for fix in verified for place in _places(fix)]
     suspects = {(e.path, e.line): (tests, e.why) for tests, e in result.leading_suspects(_SUSPICIOUS_LINES)}
+    culprits = {(each.path, each.line) for each in result.culprits}
     link_to = cache(lambda failure: _link(failure, result, documents))
     marks = {}
-    for path, line in dict.fromkeys([*places, *suspects]):
+    for path, line in dict.fromkeys([*places, *suspects, *culprits]):
         if document := documents.current(path):
             fixes = tuple(fix for fix in verified if (path, line) in _places(fix))
-            tests, why = (result.failing_tests, [fixes[0].explanation]) if fixes else suspects[path, line]
-            claim = "A fix here repairs" if fixes else "Possible cause of"
-            reasons = [each.text for each in why if each]
+            tests, why = suspects.get((path, line), (result.failing_tests, ()))
+            claim, reasons = "Possible cause of", [each.text for each in why]
+            if fixes:
+                tests, claim = result.failing_tests, _CLAIMS[fixes[0].grade]
+                reasons = [*_evidence(fixes[0]), *reasons * (fixes[0].grade == "workaround")]
+            if (path, line) in culprits:
+                reasons.insert(0, f"The tests passed at {result.last_green}, before this change.")
             failures = [each for each in result.failures if each.test in tests][:_LINKED_TESTS]
             diagnostic = types.Diagnostic(
                 range=document.text.range(*document.text.code_on(line - 1)),
@@ -88,6 +98,12 @@ def edit_of(fix: Repair, run: Run, documents: Documents) -> types.WorkspaceEdit:
 
 def source_roots(project: Project) -> list[Path]:
     return [root for module in project.modules for root in (*module.test.roots, *module.main.roots)]
+
+
+def _evidence(fix: Repair) -> Iterator[str]:
+    yield from [fix.explanation.text] if fix.explanation else ()
+    yield from (f"It also changes `{call}`: {before} → {after}" for call, before, after in fix.also_changes)
+    yield from fix.warnings.values()
 
 
 def _outdated(file: Path) -> UserError:

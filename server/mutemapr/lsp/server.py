@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 from lsprotocol import types
 
-from mutemapr.lsp.handlers import code_action, code_lens, repair, synchronization, workspace
+from mutemapr.lsp.handlers import answer, code_action, code_lens, repair, synchronization, workspace
 from mutemapr.lsp.session import Session
 from mutemapr.lsp.suggestions import Analysis
 
@@ -32,6 +32,7 @@ def run(requests: BinaryIO, responses: BinaryIO, analysis: Analysis) -> None:
         session.feature(method)(handler)
     session.feature(types.TEXT_DOCUMENT_CODE_ACTION, code_action.OPTIONS)(code_action.code_action)
     session.command(repair.COMMAND)(repair.repair)
+    session.command(answer.COMMAND)(answer.answer)
     try:
         session.start_io(requests, responses)
     finally:

@@ -6,13 +6,11 @@ from pygls.lsp.server import LanguageServer
 
 from mutemapr.lsp.background import Background
 from mutemapr.lsp.documents import Documents
-from mutemapr.lsp.findings import Run
 from mutemapr.lsp.projects import Projects
 from mutemapr.lsp.protocol import Protocol
 from mutemapr.lsp.repairs import Repairs
 from mutemapr.lsp.settings import Configuration
 from mutemapr.lsp.suggestions import Analysis, Suggestions
-from mutemapr.repair.report.result import Repair
 
 
 class Session(LanguageServer):
@@ -24,5 +22,3 @@ class Session(LanguageServer):
         self.projects = Projects(self, self.documents, self.background)
         self.suggestions = Suggestions(analysis, self.configuration, self.projects, self.background)
         self.repairs = Repairs(self, self.documents, self.background)
-        # The fixes of the last repair command, by the ids that its result gave them.
-        self.offered: dict[str, tuple[Repair, Run]] = {}

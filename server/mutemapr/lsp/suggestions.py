@@ -15,7 +15,8 @@ Analysis = Child[Question, list[Suggestion]]
 
 TOP = 5
 # An editor opens many files at once when it starts, or when the user pages through them.
-_WARM_UP_DELAY = 0.5
+_PAUSE_IN_PAGING = 0.5
+_PAUSE_IN_TYPING = 0.25
 
 
 class Suggestions:
@@ -26,22 +27,22 @@ class Suggestions:
         self._configuration = configuration
         self._projects = projects
         self._background = background
-        self._warming: asyncio.Task[None] | None = None
+        self._ahead: asyncio.Task[None] | None = None
 
     async def at(self, document: Document, cursor: int) -> list[Suggestion]:
-        self._stop_warming()
+        self._stop_working_ahead()
         return await self._ask(await self._question(document, cursor))
 
-    def warm_up(self, document: Document) -> None:
-        """Reads the classes around a file before the user asks for a quick fix in it."""
+    def work_ahead(self, document: Document, cursor: int | None) -> None:
+        """Once the user pauses: on the statement being typed, or else on the classes around the file."""
 
         async def when_idle() -> None:
             with suppress(UserError):  # the user is told on asking
-                await asyncio.sleep(_WARM_UP_DELAY)
-                await self._ask(await self._question(document, None))
+                await asyncio.sleep(_PAUSE_IN_PAGING if cursor is None else _PAUSE_IN_TYPING)
+                await self._ask(await self._question(document, cursor))
 
-        self._stop_warming()
-        self._warming = self._background.start(when_idle())
+        self._stop_working_ahead()
+        self._ahead = self._background.start(when_idle())
 
     async def _question(self, document: Document, cursor: int | None) -> Question:
         settings = await self._configuration.settings_for(document.path)
@@ -51,6 +52,6 @@ class Suggestions:
     async def _ask(self, question: Question) -> list[Suggestion]:
         return await self._background.in_turn(self, lambda cancel: self._analysis.ask(question, cancel))
 
-    def _stop_warming(self) -> None:
-        if self._warming:
-            self._warming.cancel()
+    def _stop_working_ahead(self) -> None:
+        if self._ahead:
+            self._ahead.cancel()

@@ -4,7 +4,7 @@ import contextlib
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from threading import Event
@@ -16,7 +16,9 @@ from mutemapr.repair.confirm import last_word
 from mutemapr.repair.confirm.build_judge import BuildJudge
 from mutemapr.repair.confirm.confirmer import Confirmer
 from mutemapr.repair.confirm.last_word import LastWord
+from mutemapr.repair.confirm.nominees import Nominee
 from mutemapr.repair.confirm.shortlist import Shortlist
+from mutemapr.repair.confirm.warm import WarmConfirmer
 from mutemapr.repair.decoding.pool import DecoderPool
 from mutemapr.repair.diagnose.suspect import described
 from mutemapr.repair.execution.pool import WorkerPool
@@ -52,8 +54,10 @@ class Descent:
     stats: Stats
     progress: Callable[[str], None]
     cancel: Event
-    # Hears of the first verified fix.
+    # Hears of the best verified fix, whenever that changes.
     on_fix: Callable[[Repair], None]
+    # Hears of the diagnosis before the search, and then of the same fixes.
+    on_interim: Callable[[Result], None] | None
     _shortlist: Shortlist | None = field(default=None, init=False)
     _last_word: LastWord | None = field(default=None, init=False)
 
@@ -139,19 +143,28 @@ class Descent:
             self._examine()
         findings = self.findings
         self._shortlist = shortlist = self._new_shortlist()
+        self._tell_interim()
+
+        def on_best_fix(fix: Nominee) -> None:
+            self.on_fix(repair_of(fix, shortlist))
+            self._tell_interim()
+
         loop = Loop(
             shortlist, self.pool, self._clock, self._request.top, self.stats, self.progress, self.cancel
         )
         for_build = (_SECONDS_TO_START_A_BUILD + (findings.suite.seconds() or 0)) * self._has_build
         scheduler = findings.scheduler(self.pool, self.decoders, shortlist.ranker, self.trace)
         with contextlib.suppress(StoppedError):
-            self.stats.stopped = loop.search(
-                scheduler, for_build, lambda fix: self.on_fix(repair_of(fix, shortlist)), is_contradicted
-            )
+            self.stats.stopped = loop.search(scheduler, for_build, on_best_fix, is_contradicted)
             self.decoders.rest()
             self.pool.rest(spare_too=False)
             loop.finish()
         self._rest()
+
+    def _tell_interim(self) -> None:
+        if self.on_interim:
+            result = conclude(self.findings, self._shortlist, None, replace(self.stats, stopped=None))
+            self.on_interim(replace(result, is_final=False))
 
     def _examine(self) -> None:
         if self.findings.diagnosis and not self.findings.diagnosis.is_examined:
@@ -220,7 +233,11 @@ class Descent:
 
     def _new_shortlist(self) -> Shortlist:
         findings = self.findings
-        confirmer = Confirmer(findings.suite, findings.judge, self._request.verify == "full")
+        confirmer = (
+            WarmConfirmer(findings.suite, findings.judge)
+            if self._request.is_after_save
+            else Confirmer(findings.suite, findings.judge, self._request.verify == "full")
+        )
         return Shortlist(
             self._program, findings.ranker(), findings.challenger(), confirmer, self.pool, self.trace
         )

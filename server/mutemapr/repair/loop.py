@@ -36,16 +36,17 @@ class Loop:
         self,
         scheduler: Scheduler,
         seconds_of_build: float,
-        on_first_fix: Callable[[Nominee], None],
+        on_best_fix: Callable[[Nominee], None],
         is_in_vain: Callable[[], bool],
     ) -> Stopped:
         clock, shortlist, stats = self.clock, self.shortlist, self.stats
-        settled_at, has_fix, began, reported = None, False, clock.seconds - stats.search_seconds, 0.0
+        settled_at, best, began, reported = None, None, clock.seconds - stats.search_seconds, 0.0
         while not self.cancel.is_set():
             is_busy = self._is_busy()
-            if (verified := shortlist.verified) and not has_fix:
-                has_fix = True
-                on_first_fix(verified[0])
+            if (verified := shortlist.verified) and best != (verified[0], verified[0].grade):
+                best = verified[0], verified[0].grade
+                on_best_fix(verified[0])
+            has_fix = best is not None
             if not is_busy and (job := shortlist.next_job(clock)):
                 self._job, is_busy = job, True
                 if not has_fix:
@@ -57,7 +58,11 @@ class Loop:
                     max(stats.search_seconds, _LEAST_EXTRA_SECONDS), _MOST_EXTRA_SECONDS
                 )
             end = clock.end_of_search(shortlist.seconds_to_confirm(self.top) + seconds_of_build, has_fix)
-            if settled_at and clock.seconds >= settled_at and not is_busy:
+            if (
+                settled_at
+                and clock.seconds >= settled_at
+                and not (is_busy or (self.pool.keeps_jvms and scheduler.is_testing))
+            ):
                 return "settled"
             if clock.seconds >= end:
                 return "timeout"

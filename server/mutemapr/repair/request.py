@@ -26,10 +26,10 @@ class Request:
     # The commit to try first, as the one in which the tests passed.
     since: str | None = None
     allows_external: bool = False
-    # Nobody asked for this run. It trusts the cache, and allows no socket and no process.
+    # Nobody asked for this run. It allows no socket and no process.
     is_after_save: bool = False
-    # The cached passes count, however quick the suite is.
-    trusts_cache: bool = False
+    # As an agent's calls are.
+    is_one_of_many: bool = False
     # Then it ends with the diagnosis.
     only_explains: bool = False
     # The file that gets every step.
@@ -38,3 +38,8 @@ class Request:
     @property
     def seconds(self) -> float:
         return DEFAULT_SECONDS if self.timeout is None else self.timeout
+
+    @property
+    def is_incremental(self) -> bool:
+        """Then the cached passes count however quick the suite is, and test JVMs stay warm."""
+        return self.is_after_save or self.is_one_of_many

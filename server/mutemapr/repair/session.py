@@ -17,6 +17,7 @@ from mutemapr.project.loading import build_root
 from mutemapr.repair.baseline.further_tests import project_for
 from mutemapr.repair.baseline.reruns import choose_targets
 from mutemapr.repair.baseline.suite import Suite
+from mutemapr.repair.baseline.targets import refuse_disabled
 from mutemapr.repair.decoding.pool import DecoderPool
 from mutemapr.repair.descent import Descent
 from mutemapr.repair.diagnose.locator import checked_places
@@ -99,13 +100,15 @@ class RepairSession:
         progress: Progress = lambda message: None,
         cancel: Event | None = None,
         on_fix: Callable[[Repair], None] = lambda repair: None,
+        on_interim: Callable[[Result], None] | None = None,
     ) -> Result:
         """`on_fix` hears of the first verified fix at once. Any thread may call `progress`."""
         began, stats, cancel = time.monotonic(), Stats(), cancel or Event()
 
         def on_first_fix(repair: Repair) -> None:
-            stats.first_fix_seconds = time.monotonic() - began
-            on_fix(repair)
+            if stats.first_fix_seconds is None:
+                stats.first_fix_seconds = time.monotonic() - began
+                on_fix(repair)
 
         with closing(Trace(request.trace)) as trace:
             try:
@@ -122,7 +125,7 @@ class RepairSession:
                     )
                 pools = self.pool, self.decoders
                 result = Descent(
-                    findings, *pools, self.java_home, trace, stats, progress, cancel, on_first_fix
+                    findings, *pools, self.java_home, trace, stats, progress, cancel, on_first_fix, on_interim
                 ).result()
             except StoppedError:
                 raise UserError("Cancelled before the first test run was over.") from None
@@ -184,6 +187,11 @@ class RepairSession:
         if kept and not needs_model and _still_hold(kept, request):
             self._kept = kept
             return replace(kept, request=request)
+        # A JVM that has the network must not outlive the request that allowed it.
+        self.pool.keeps_jvms = request.is_incremental and (
+            request.is_after_save or not request.allows_external
+        )
+        self.pool.keeps_jvms &= not self.pool.external.admits_candidates
         self.pool.rest()
         self.pool.external.admits_first_runs = not request.is_after_save
         self.pool.external.admits_candidates = request.allows_external and not request.is_after_save
@@ -191,6 +199,7 @@ class RepairSession:
         program = Program(project, request.unsaved, self._build.program if self._build else None)
         history = History(program, request.since)
         checked_places(request.at, program)  # before the tests take their time
+        refuse_disabled(request.tests, program)
         if needs_model:
             self.decoders.open(program, jdk)
         suite = self._first_run(program, request, progress)

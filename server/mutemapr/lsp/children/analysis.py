@@ -1,6 +1,7 @@
 """The process that makes quick fixes."""
 
 import gc
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -29,13 +30,15 @@ class Analyst:
         self.suggester = lru_cache(maxsize=2)(Suggester)
         self._classes: ProjectClasses | None = None
         self._last: tuple[str, Snapshot] | None = None
+        # The server asks ahead of the user, who may then ask the same.
+        self._suggestions = lru_cache(maxsize=1)(_suggestions)
 
     def answer(self, question: Question) -> list[Suggestion]:
         suggester = self.suggester(question.model)
         snapshot = self._snapshot(question)
-        chosen = _statements_at(snapshot, question.cursor)
-        fixes = suggester.quick_fixes(snapshot, chosen, question.top) if chosen else []
-        return [Suggestion(fix.title, fix.splices) for fix in fixes]
+        return self._suggestions(
+            suggester, snapshot, tuple(_statements_at(snapshot, question.cursor)), question.top
+        )
 
     def _snapshot(self, question: Question) -> Snapshot:
         context, data = question.context, question.data
@@ -47,6 +50,13 @@ class Analyst:
             snapshot = snapshot.edited([difference(snapshot.data, data)])
         self._last = context.uri, snapshot
         return snapshot
+
+
+def _suggestions(
+    suggester: Suggester, snapshot: Snapshot, chosen: Sequence[Node], top: int
+) -> list[Suggestion]:
+    fixes = suggester.quick_fixes(snapshot, chosen, top) if chosen else []
+    return [Suggestion(fix.title, fix.splices) for fix in fixes]
 
 
 def _statements_at(snapshot: Snapshot, cursor: int | None) -> list[Node]:

@@ -2,12 +2,13 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import closing
 from threading import Event
 
 import psutil
 
-from mutemapr.children.channel import Report, answer_jobs, take_standard_streams
+from mutemapr.children.channel import answer_jobs, take_standard_streams
 from mutemapr.lsp.children.jobs import RepairJob, SessionSettings
 from mutemapr.repair.report.result import Result
 from mutemapr.repair.session import RepairSession
@@ -17,12 +18,12 @@ class Repairer:
     def __init__(self) -> None:
         self._warm: tuple[SessionSettings, RepairSession] | None = None
 
-    def answer(self, job: RepairJob, report: Report, cancel: Event) -> Result:
+    def answer(self, job: RepairJob, report: Callable[[str | Result], None], cancel: Event) -> Result:
         setup = job.setup
         if self._warm is None or self._warm[0] != setup:
             self.close()
             self._warm = setup, RepairSession(setup.root, setup.options, setup.model)
-        return self._warm[1].repair(job.request, progress=report, cancel=cancel)
+        return self._warm[1].repair(job.request, report, cancel, on_interim=report)
 
     def close(self) -> None:
         if self._warm:

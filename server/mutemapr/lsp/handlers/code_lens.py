@@ -4,7 +4,7 @@ import asyncio
 
 from lsprotocol import types
 
-from mutemapr.lsp.declared_tests import declared_tests
+from mutemapr.java.syntax.declared_tests import declared_tests
 from mutemapr.lsp.handlers import repair
 from mutemapr.lsp.session import Session
 

@@ -1,9 +1,9 @@
 """workspace/executeCommand: mutemapr.repair."""
 
-import uuid
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -11,36 +11,44 @@ from pygls.exceptions import JsonRpcInvalidParams
 from mutemapr.errors import UserError
 from mutemapr.lsp.documents import path_of
 from mutemapr.lsp.findings import Run, edit_of
-from mutemapr.lsp.notices import progress, warn
+from mutemapr.lsp.notices import log, progress, warn
 from mutemapr.lsp.projects import root_of
+from mutemapr.lsp.reports import report_of
 from mutemapr.lsp.session import Session
 from mutemapr.repair.rank.grades import Requirement
-from mutemapr.repair.report.formats import error_json, result_json
+from mutemapr.repair.report.formats import error_json
 from mutemapr.repair.report.result import Repair
 
 COMMAND = "mutemapr.repair"
 
 
+class _Arguments(NamedTuple):
+    path: Path
+    tests: list[str]
+    apply: bool
+    required: Requirement
+    timeout: float | None
+
+
 async def repair(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
-    path, tests, apply, required = _arguments(params.arguments or ())
-    settings = await session.configuration.settings_for(path)
+    asked = _arguments(params.arguments or ())
+    settings = await session.configuration.settings_for(asked.path)
     if not settings.trusted:
         return error_json("A repair runs the project's build and tests, so it needs a trusted workspace.")
-    root = root_of(path, settings)
+    root, settings = (
+        root_of(asked.path, settings),
+        replace(settings, timeout=asked.timeout or settings.timeout),
+    )
     try:
         async with progress(session, "Repairing", params.work_done_token, cancellable=True) as report:
-            run = await session.repairs.run(root, settings, tests, report)
+            run = await session.repairs.run(root, settings, asked.tests, report)
     except UserError as error:
+        log(session, str(error))
         return error_json(str(error))
     session.projects.note_repair(root)
-
-    result = run.result
-    answer = result_json(result)
-    session.offered = {str(uuid.uuid4()): (fix, run) for fix in result.fixes}
-    for key, fix_json in zip(session.offered, answer["fixes"], strict=True):
-        fix_json["id"] = key
-    if apply:
-        best = result.fix_to_apply(required)
+    answer = report_of(run)
+    if asked.apply:
+        best = run.result.fix_to_apply(asked.required)
         answer["applied"] = best is not None and await _apply(session, best, run)
     return answer
 
@@ -55,16 +63,18 @@ async def _apply(session: Session, fix: Repair, run: Run) -> bool:
     return response.applied
 
 
-def _arguments(arguments: Sequence[Any]) -> tuple[Path, list[str], bool, Requirement]:
+def _arguments(arguments: Sequence[Any]) -> _Arguments:
     match arguments:
         case [{"uri": str(uri), **rest}] if path := path_of(uri):
             tests: Any = rest.get("tests") or []
             apply = rest.get("apply") or False
             required: Any = rest.get("require") or "likely"
             are_names = isinstance(tests, list) and all(isinstance(each, str) for each in tests)
-            if are_names and isinstance(apply, bool) and required in get_args(Requirement):
-                return path, tests, apply, required
+            timeout: Any = rest.get("timeout")
+            is_time = timeout is None or (type(timeout) in (int, float) and timeout > 0)
+            if are_names and is_time and isinstance(apply, bool) and required in get_args(Requirement):
+                return _Arguments(path, tests, apply, required, timeout)
     raise JsonRpcInvalidParams(
         f'{COMMAND} takes one argument, {{"uri": "file:...", "tests": ["CartTest"], "apply": false, '
-        '"require": "likely"}, of which only uri is required.'
+        '"require": "likely", "timeout": 120}, of which only uri is required.'
     )

@@ -8,6 +8,7 @@ from lsprotocol import types
 from mutemapr.lsp.documents import Document, path_of
 from mutemapr.lsp.projects import root_of
 from mutemapr.lsp.session import Session
+from mutemapr.lsp.text import encoded
 
 
 def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
@@ -17,8 +18,14 @@ def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
 
 
 def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> None:
-    if path := session.documents.change(params).path:
-        session.repairs.code_changed(path, time.time())
+    document = session.documents.change(params)
+    if document.path:
+        session.repairs.code_changed(document.path, time.time())
+    for last in params.content_changes[-1:]:
+        if isinstance(last, types.TextDocumentContentChangePartial):
+            session.suggestions.work_ahead(
+                document, document.text.offset(last.range.start) + len(encoded(last.text))
+            )
 
 
 def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
@@ -42,7 +49,7 @@ def _note_if_unsaved(session: Session, document: Document) -> None:
 async def _warm_up(session: Session, document: Document) -> None:
     settings = await session.configuration.settings_for(document.path)
     session.projects.context_of(document, settings)
-    session.suggestions.warm_up(document)
+    session.suggestions.work_ahead(document, None)
 
 
 async def _repair_if_wanted(session: Session, path: Path) -> None:

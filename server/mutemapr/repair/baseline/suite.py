@@ -44,6 +44,7 @@ class Suite:
         self._known = Survey()
         self._may_widen = False
         self._is_patient = True
+        self._may_be_warm = False
         # How long each class has taken, of those that ran to their end.
         self._millis: dict[EntryClass, int] = {}
         self.tests_run = 0
@@ -81,8 +82,8 @@ class Suite:
         worker = self._pool.spare
         cached = self._cache.read()
         self._is_patient = not request.is_after_save
-        trusts_cache = request.is_after_save or request.trusts_cache
-        if trusts_cache or sum(each.millis for each in cached.outcomes) > _MILLIS_OF_SHORT_SUITE:
+        self._may_be_warm = request.is_incremental
+        if request.is_incremental or sum(each.millis for each in cached.outcomes) > _MILLIS_OF_SHORT_SUITE:
             self._known = cached
             self._time(cached)
         is_whole = not self._known.entries
@@ -97,7 +98,10 @@ class Suite:
         is_settled = (
             starting and request.tests and not is_short and not set(starting) & set(self._reported_failures)
         )
-        self._may_widen = not (trusts_cache or is_whole or is_settled)
+        if request.is_incremental:
+            for module in {module for module, _ in self.entries}:
+                worker.warm_runner(self._build, module).start()
+        self._may_widen = not (request.is_incremental or is_whole or is_settled)
         if all(outcome.skipped for outcome in self._known.outcomes) and not self.unknown:
             raise UserError(_why_no_tests(self._build))
 
@@ -131,11 +135,7 @@ class Suite:
             classes = [each.name for unit in units for each in self._build.classes(unit)]
             classes += [name for _, name in self.entries]
             return named_entries(request.tests, self.entries, classes)
-        if (
-            request.is_after_save
-            or request.trusts_cache
-            or 1000 * self._reported_seconds < _MILLIS_OF_SHORT_SUITE
-        ):
+        if request.is_incremental or 1000 * self._reported_seconds < _MILLIS_OF_SHORT_SUITE:
             return []
         return self._reported_failures
 
@@ -180,7 +180,9 @@ class Suite:
                 else Group(each[1], None, _MILLIS_FOR_THEIR_TESTS, is_optional=True)
                 for each in own
             ]
-            if groups:
+            if groups and (own_survey := self._run_warm(module, groups, worker)):
+                survey |= own_survey
+            elif groups:
                 with worker.fresh_runner(self._build, module, "instrumented", is_first_run=True) as runner:
                     own_survey = runner.survey(
                         groups,
@@ -191,6 +193,17 @@ class Suite:
                 survey |= self._with_patience(own_survey, required, module, worker)
         self._time(survey)
         return survey
+
+    def _run_warm(self, module: Module, groups: Sequence[Group], worker: Worker) -> Survey | None:
+        """In a JVM that is running already, if the tests use no library that loads classes itself."""
+        entries = [(module.name, each.entry) for each in groups]
+        if not (self._may_be_warm and worker.has_warm_jvm(module.name)) or self.dependencies.affected(
+            entries, ()
+        ):
+            return None
+        runner, probes = worker.warm_runner(self._build, module.name), max(1, self._build.program.probe_count)
+        survey = runner.survey(groups, (), probes, self._count, _MILLIS_FOR_NEIGHBOURS)
+        return None if any(each.is_external or each.ran_away for each in survey.outcomes) else survey
 
     def _count(self, _: Outcome) -> None:
         self.tests_run += 1

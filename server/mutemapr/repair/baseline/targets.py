@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from mutemapr.errors import UserError
+from mutemapr.java.syntax.declared_tests import declared_tests
 from mutemapr.jvm.outcome import EntryClass, Outcome, top_level
+from mutemapr.repair.workspace.program import Program
 
 _WILDCARDS = {"**.": r"(?:.*\.)?", "**": ".*", "*": r"[^.]*", "?": "."}
 _ONE_PATTERN = re.compile(r"\s*!?%regex\[.*?\](?=\s*(?:,|$))|[^,]+")
@@ -18,6 +20,19 @@ def targeted(patterns: Sequence[str], outcomes: Sequence[Outcome]) -> list[Outco
         if not any(pattern.matches(each.name, each.test.entry) for each in outcomes):
             raise _no_match(pattern.text, [each.name for each in outcomes])
     return [each for each in outcomes if _admitted(includes, excludes, each.name, each.test.entry)]
+
+
+def refuse_disabled(patterns: Sequence[str], program: Program) -> None:
+    """For a pattern that names only such tests."""
+    for pattern in _parsed(patterns)[0]:
+        files = (
+            each for each in program.files.values() if each.unit.is_test and each.path.stem in pattern.text
+        )
+        declared = (each for file in files for each in declared_tests(file.data) if "#" in each.name)
+        if (named := [e for e in declared if pattern.matches(e.name, "")]) and all(
+            e.is_disabled for e in named
+        ):
+            raise UserError(f"{pattern.text} is disabled, so it does not run.")
 
 
 def is_targeted(patterns: Sequence[str], name: str) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from math import log1p
 
 from mutemapr.jvm.steps import Answer, Call
-from mutemapr.repair.challenge.inquiry import Inquiry, Replies, Source
+from mutemapr.repair.challenge.inquiry import Inquiry, Origin, Replies, Source
 
 # Fewer calls tell nothing of whether two patches are alike, or of whether code can be reached.
 _ENOUGH_CALLS = 10
@@ -18,8 +18,7 @@ class Behaviour:
 
     # Of the unchanged code, and of the patch.
     answers: Mapping[Call, tuple[Answer, Answer]] = field(default_factory=dict)
-    # Those of its calls that show the failure, or may.
-    failing_calls: Set[Call] = frozenset()
+    origins: Mapping[Call, Origin] = field(default_factory=dict)
     # What the ranker learns from.
     features: Mapping[str, float] = field(default_factory=dict)
     breaks_equality: bool = False
@@ -48,13 +47,13 @@ def behaviour_of(inquiry: Inquiry, replies: Replies, edited: Set[int], also_test
     answers, original = paired(inquiry, replies.answers), inquiry.original
 
     def share(holds: Callable[[Answer, Answer], object], *sources: Source) -> float:
-        own = [pair for call, pair in answers.items() if not sources or inquiry.calls[call] in sources]
+        own = [pair for call, pair in answers.items() if not sources or inquiry.calls[call].source in sources]
         return sum(bool(holds(*each)) for each in own) / max(1, len(own))
 
     def differs(old: Answer, new: Answer) -> bool:
         return old.text != new.text
 
-    failing = {call for call in answers if inquiry.calls[call] == Source.FAILING}
+    failing = {call for call in answers if inquiry.calls[call].source == Source.FAILING}
     mended = {answers[call][0].text for call in failing if differs(*answers[call])}
     passing = [each.test for each in inquiry.tests if each.passed and each.test in original.paths]
     rerouted = sum(bool((original.paths[t] ^ replies.paths.get(t, frozenset())) - edited) for t in passing)
@@ -80,7 +79,7 @@ def behaviour_of(inquiry: Inquiry, replies: Replies, edited: Set[int], also_test
     }
     return Behaviour(
         answers,
-        failing,
+        inquiry.calls,
         {name: float(value) for name, value in features.items()},
         any(new.breaks_equality and not old.breaks_equality for old, new in answers.values()),
         bool(lost - also_tested) and len(answers) >= _ENOUGH_CALLS,

@@ -11,7 +11,7 @@ from mutemapr.repair.baseline.outcomes import Baseline
 from mutemapr.repair.baseline.reach import lines_of
 from mutemapr.repair.challenge.behaviour import Behaviour, behaviour_of, paired
 from mutemapr.repair.challenge.calls import calls_in
-from mutemapr.repair.challenge.inquiry import Inquiry, Replies, Source, calls_from, tests_for
+from mutemapr.repair.challenge.inquiry import Inquiry, Origin, Replies, calls_from, tests_for
 from mutemapr.repair.challenge.variations import Constants
 from mutemapr.repair.execution.overlays import overlay_of
 from mutemapr.repair.execution.pool import Worker
@@ -53,13 +53,13 @@ class Challenger:
         missing = [each for each in inquiries if not each.original.answers.keys() <= known.answers.keys()]
         if not missing:
             return known
-        answers, failing = dict(known.answers), set(known.failing_calls)
+        answers, origins = dict(known.answers), dict(known.origins)
         with overlay_of(self._baseline.build, worker, patch, "instrumented") as overlay:
             for inquiry in () if overlay.errors else missing:
                 new, _ = self._answers(inquiry.tests, list(inquiry.calls), [overlay.folder], worker)
                 answers = paired(inquiry, new) | answers
-                failing.update(call for call, source in inquiry.calls.items() if source == Source.FAILING)
-        return replace(known, answers=answers, failing_calls=failing)
+                origins = {**inquiry.calls, **origins}
+        return replace(known, answers=answers, origins=origins)
 
     def _inquiry(self, patch: Patch, worker: Worker) -> Inquiry:
         """A change outside any method, as of a constant, may show anywhere in its file."""
@@ -92,7 +92,7 @@ class Challenger:
         return Inquiry(reach, tests, calls, original._replace(answers=steady))
 
     def _replies(
-        self, tests: Sequence[Outcome], calls: Mapping[Call, Source], overlays: Sequence[Path], worker: Worker
+        self, tests: Sequence[Outcome], calls: Mapping[Call, Origin], overlays: Sequence[Path], worker: Worker
     ) -> Replies:
         outcomes = self._trials.covered(worker, overlays, tests, is_promising=bool(overlays))
         answers, covered = self._answers(tests, list(calls), overlays, worker)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import islice, zip_longest
+from itertools import islice, repeat, zip_longest
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -31,6 +31,12 @@ class Source(Enum):
     NEAR_PASSING = auto()
 
 
+class Origin(NamedTuple):
+    source: Source
+    # The name of the test that it, or the call that it varies, was cut from.
+    test: str
+
+
 class Replies(NamedTuple):
     """Of one version of the code."""
 
@@ -50,7 +56,7 @@ class Inquiry:
     # The probes of the members.
     reach: tuple[range, ...]
     tests: Sequence[Outcome]
-    calls: Mapping[Call, Source]
+    calls: Mapping[Call, Origin]
     # Of the unchanged code, less the answers that differ from run to run.
     original: Replies
 
@@ -75,19 +81,19 @@ def tests_for(reach: tuple[range, ...], baseline: Baseline) -> list[Outcome]:
     return [*quickest, *islice(passing, _MOST_PASSING_TESTS)]
 
 
-def calls_from(carved: Mapping[Outcome, Sequence[Call]], constants: Constants) -> dict[Call, Source]:
+def calls_from(carved: Mapping[Outcome, Sequence[Call]], constants: Constants) -> dict[Call, Origin]:
+    tests = {call: test.name for test, own in carved.items() for call in own}
     failing = [call for test, own in carved.items() if test.failure for call in own[-_LAST_CALLS:]]
     earlier = (own[: -_LAST_CALLS if test.failure else None] for test, own in carved.items())
     passing = list(islice(dict.fromkeys(in_turn(map(_most_varied, earlier))), _MOST_PASSING_CALLS))
-    found = dict.fromkeys(passing, Source.PASSING) | dict.fromkeys(failing, Source.FAILING)
+    found = {call: Origin(Source.PASSING, tests[call]) for call in passing}
+    found |= {call: Origin(Source.FAILING, tests[call]) for call in failing}
     for calls, source, most in (
         (failing, Source.NEAR_FAILING, _MOST_NEAR_FAILING),
         (passing, Source.NEAR_PASSING, _MOST_NEAR_PASSING),
     ):
-        new = (
-            each for each in in_turn(variations_of(call, constants) for call in calls) if each not in found
-        )
-        found |= dict.fromkeys(list(islice(new, most)), source)
+        rows = (zip(variations_of(call, constants), repeat(Origin(source, tests[call]))) for call in calls)
+        found |= list(islice((each for each in in_turn(rows) if each[0] not in found), most))
     return found
 
 

@@ -1,13 +1,14 @@
 """The smallest calls that show what else a fix changes, and on which fixes disagree."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from os.path import commonprefix
 from typing import NamedTuple
 
 from mutemapr.jvm.steps import Answer, Call, Operand
 from mutemapr.repair.challenge.behaviour import Behaviour
-from mutemapr.repair.challenge.snippets import snippet_of
+from mutemapr.repair.challenge.inquiry import Source
+from mutemapr.repair.challenge.snippets import lines_of_call, snippet_of
 from mutemapr.repair.diagnose.wording import cut
 
 _MOST_SIDE_EFFECTS = 3
@@ -32,15 +33,32 @@ class Choice(NamedTuple):
 
 
 class Question(NamedTuple):
-    call: str
+    # Statements, and then an expression.
+    lines: tuple[str, ...]
     answers: tuple[Choice, ...]
+    # The method that it asks about, and the type of its result.
+    method: str
+    returns: str
+    # The one that it was cut from.
+    test: str
+
+    @property
+    def call(self) -> str:
+        return " ".join(self.lines)
+
+    def among(self, places: Mapping[int, int]) -> "Question":
+        """For those of the fixes that have a new place."""
+        answers = (
+            Choice(value, tuple(places[at] for at in fixes if at in places)) for value, fixes in self.answers
+        )
+        return self._replace(answers=tuple(each for each in answers if each.fixes))
 
 
 def side_effects(behaviour: Behaviour) -> tuple[SideEffect, ...]:
     """One for each kind of difference."""
     differences, kinds = behaviour.differences, dict[object, SideEffect]()
     for call in _smallest_first(
-        (c, pair) for c, pair in differences.items() if c not in behaviour.failing_calls
+        (c, pair) for c, pair in differences.items() if behaviour.origins[c].source != Source.FAILING
     ):
         old, new = differences[call]
         kind = call[-1].name, *((each.thrown, each.ran_away) for each in (old, new))
@@ -65,14 +83,16 @@ def questions_on(behaviours: Sequence[Behaviour]) -> tuple[Question, ...]:
         if (call := next(telling, None)) and call not in asked:
             asked.append(call)
     return tuple(
-        _question(call, dict(zip(known, answers[call], strict=True))) for call in asked[:_MOST_QUESTIONS]
+        _question(call, dict(zip(known, answers[call], strict=True)), behaviours[known[0]].origins[call].test)
+        for call in asked[:_MOST_QUESTIONS]
     )
 
 
-def _question(call: Call, answers: dict[int, Answer]) -> Question:
+def _question(call: Call, answers: dict[int, Answer], test: str) -> Question:
     values = list(dict.fromkeys(each.text for each in answers.values()))
     fixes = (tuple(at for at, each in answers.items() if each.text == value) for value in values)
-    return Question(snippet_of(call), tuple(map(Choice, _shown(values), fixes)))
+    choices, method = tuple(map(Choice, _shown(values), fixes)), call[-1].name.strip("<>")
+    return Question(lines_of_call(call), choices, method, call[-1].returns, test)
 
 
 def _smallest_first(calls: Iterable[tuple[Call, Sequence[Answer]]]) -> list[Call]:

@@ -35,6 +35,10 @@ _KEYWORDS = {
 
 @lru_cache(4096)
 def snippet_of(call: Call) -> str:
+    return " ".join(lines_of_call(call))
+
+
+def lines_of_call(call: Call) -> tuple[str, ...]:
     uses = Counter(each for step in call for operand in step.operands for each in operand.steps)
     last = call[-1]
     if last.returns == "void":  # its answer is what it has made of this operand
@@ -50,14 +54,14 @@ def snippet_of(call: Call) -> str:
             writer.flush(uses)
     if place is None:
         expression = writer.expression(last)
-        return " ".join([*writer.statements, expression])
+        return *writer.statements, expression
     writer.flush(uses)
     subject = last.operands[place]
     if subject.step is None:
         writer.names[len(call)] = writer.declare(subject.type or "", writer.value(subject))
         subject = Operand(len(call))
         last = last._replace(operands=(*last.operands[:place], subject, *last.operands[place + 1 :]))
-    return " ".join([*writer.statements, f"{writer.expression(last)};", writer.value(subject)])
+    return *writer.statements, f"{writer.expression(last)};", writer.value(subject)
 
 
 class _Writer:

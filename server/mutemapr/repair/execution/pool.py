@@ -46,12 +46,19 @@ class Worker:
         self._copies: dict[Path, ScratchCopy] = {}
         # By module, the one used last at the end.
         self._runners: dict[str, Runner] = {}
+        self._builds: dict[str, Build] = {}
+
+    def has_warm_jvm(self, module_name: str) -> bool:
+        return module_name in self._runners
 
     def warm_runner(self, build: Build, module_name: str) -> Runner:
         runner = self._runners.pop(module_name, None)
+        module = next(each for each in build.program.project.modules if each.name == module_name)
+        if runner and self._builds[module_name] is not build:
+            runner.follow(build.launch_classpath(module, "instrumented"), restarts=build.has_resources)
+        self._builds[module_name] = build
         if runner is None:
             self._make_room()
-            module = next(each for each in build.program.project.modules if each.name == module_name)
             classpath = build.launch_classpath(module, "instrumented")
             scratch_copy = self.scratch_copy(_origin(build, module))
             runner = Runner(
@@ -120,6 +127,7 @@ class WorkerPool:
         self.jdk = jdk
         self.size = size = budget.workers
         self.external = ExternalAccess()
+        self.keeps_jvms = False
         self._cancel = _Either()
         self.compilers = [
             Compiler(jdk, scratch.folder, self._cancel, budget.share)
@@ -149,10 +157,10 @@ class WorkerPool:
             worker.refresh()
 
     def rest(self, spare_too: bool = True) -> None:
-        """Abandons the jobs. Only the compilers stay warm."""
-        self._main.rest()
+        """Abandons the jobs. The compilers stay warm, and idle test JVMs if it `keeps_jvms`."""
+        self._main.rest(self.keeps_jvms)
         if spare_too:
-            self._aside.rest()
+            self._aside.rest(self.keeps_jvms)
 
     def close(self) -> None:
         for workers in (self._main, self._aside):
@@ -182,12 +190,12 @@ class _Workers:
         self._jobs = {each for each in self._jobs if not each.done()} | {future}
         return future
 
-    def rest(self) -> None:
+    def rest(self, keeps_jvms: bool = False) -> None:
         self._stop.set()
         for job in [job for job in self._jobs if not job.cancel()]:
             job.exception()
         self._stop.clear()
-        for worker in self.all:
+        for worker in () if keeps_jvms else self.all:
             worker.rest()
 
     def close(self) -> None:

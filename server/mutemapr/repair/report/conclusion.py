@@ -12,7 +12,7 @@ from mutemapr.repair.diagnose.failure import Failure, reported_failure
 from mutemapr.repair.report.culprits import culprits_of, doubt_of_tests
 from mutemapr.repair.report.findings import Findings
 from mutemapr.repair.report.fixes import repair_of
-from mutemapr.repair.report.formats import listed
+from mutemapr.repair.report.formats import listed_tests
 from mutemapr.repair.report.not_run import how_to_allow, not_run
 from mutemapr.repair.report.result import Repair, Result, Stats, Status
 from mutemapr.repair.report.suspicious import frames_of, suspicious_lines
@@ -45,7 +45,7 @@ def conclude(
         if blamed := names_of([*baseline.overruled.values(), *last_word.wrongly_blamed()]):
             notes.append(
                 f"`{unchanged.command}` passes these tests, though they fail in MuTemAPR's own run: "
-                f"{listed(blamed)}."
+                f"{listed_tests(blamed)}."
             )
         if last_word.passes_targets() and not request.tests:  # a test that is named may fail only by itself
             failures, fixes, confirmed = (), [], None
@@ -110,7 +110,7 @@ def _notes(findings: Findings, status: Status, fixes: Sequence[Repair], has_exte
             "nothing of value is behind them, pass --allow-external (in an editor: repair.allowExternal)."
         )
     if baseline.targets and (others := names_of(findings.failing_external())):
-        yield f"These tests fail too, and were not repaired: {listed(others)}."
+        yield f"These tests fail too, and were not repaired: {listed_tests(others)}."
     if fixes and (changed := findings.inputs.changed()):
         yield f"{changed} has changed during the repair, so the fixes were tested with code that is gone."
     if status in ("repaired", "already-passing"):

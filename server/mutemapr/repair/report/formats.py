@@ -6,11 +6,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from mutemapr.project.reports import without_arguments
+from mutemapr.repair.diagnose.wording import cut
 from mutemapr.repair.report.result import FileChange, Frame, Repair, Result, SuspiciousLine
 from mutemapr.repair.report.review import Remark, Review
 from mutemapr.repair.workspace.paths import relative, repository_root
 from mutemapr.suggest.diff import diff_to_read, unified_diff
 from mutemapr.suggest.report import SCHEMA, fix_json
+
+_LONGEST_ARGUMENTS = 40
 
 
 def result_json(result: Result) -> dict[str, Any]:
@@ -45,8 +49,11 @@ def result_json(result: Result) -> dict[str, Any]:
         ],
         "fixes": [_fix_json(fix, root) for fix in result.fixes],
         "questions": [
-            {"call": call, "answers": [{"value": value, "fixes": list(fixes)} for value, fixes in answers]}
-            for call, answers in result.questions
+            {
+                "call": each.call,
+                "answers": [{"value": value, "fixes": list(at)} for value, at in each.answers],
+            }
+            for each in result.questions
         ],
         "notes": list(result.notes),
         "not_run": [each._asdict() for each in result.not_run],
@@ -85,6 +92,21 @@ def patch_of(fix: Repair, root: Path) -> bytes:
 
 def listed(names: Sequence[str], limit: int = 5) -> str:
     return ", ".join(names[:limit]) + f" and {len(names) - limit} more" * (len(names) > limit)
+
+
+def listed_tests(names: Sequence[str], limit: int = 5) -> str:
+    """A parameterised test is one entry, with a count and a few of its arguments."""
+    methods: dict[str, list[str]] = {}
+    for name in names:
+        methods.setdefault(method := without_arguments(name), []).append(name.removeprefix(method))
+
+    def entry(method: str, arguments: Sequence[str]) -> str:
+        shown = ", ".join(
+            [*(cut(each, _LONGEST_ARGUMENTS) for each in arguments[:2]), *"…" * bool(arguments[2:])]
+        )
+        return method + shown if len(arguments) == 1 else f"{method} ({len(arguments)} cases: {shown})"
+
+    return listed([entry(*each) for each in methods.items()], limit)
 
 
 def _place_json(place: Frame | SuspiciousLine, root: Path) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What a repair found. Paths are absolute and lines count from 1."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -169,6 +169,23 @@ class Result:
     # Of those that were asked for, on the unchanged code.
     tests_passed: int = 0
     inputs: Inputs | None = None
+    # False while the search goes on.
+    is_final: bool = True
+    # Whether the user has answered a question.
+    is_answered: bool = False
+
+    def answered(self, question: Question, value: str) -> "Result":
+        """Without the fixes that give another value, and the questions that are then settled."""
+        wrong = {fix for each in question.answers if each.value != value for fix in each.fixes}
+        places = {old: new for new, old in enumerate(at for at in range(len(self.fixes)) if at not in wrong)}
+        questions = (each.among(places) for each in self.questions)
+        return replace(
+            self,
+            status=self.status if places else "not-repaired",
+            fixes=tuple(self.fixes[at] for at in places),
+            questions=tuple(each for each in questions if len(each.answers) > 1),
+            is_answered=True,
+        )
 
     @property
     def has_only_workarounds(self) -> bool:

@@ -17,6 +17,7 @@ _RULES = {
     "suspicious-line": "The failing tests point to this line",
 }
 _SHOWN_SUSPECTS = 3
+_SHOWN_TESTS = 3
 
 Json = dict[str, Any]
 
@@ -110,7 +111,7 @@ def _suspected(line: SuspiciousLine, tests: Sequence[str]) -> str:
 
 def _named(tests: Sequence[str]) -> str:
     """Without a parameterised test's arguments, which are its data."""
-    return _escaped(listed(list(dict.fromkeys(map(without_arguments, tests)))))
+    return _escaped(listed(list(dict.fromkeys(map(without_arguments, tests))), _SHOWN_TESTS))
 
 
 def _artifact(file: str) -> Json:

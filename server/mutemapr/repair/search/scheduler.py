@@ -62,6 +62,10 @@ class Scheduler:
         return verdicts
 
     @property
+    def is_testing(self) -> bool:
+        return bool(self._jobs)
+
+    @property
     def _size(self) -> int:
         large = 0 if self._is_slow else min(_LARGEST_BATCH, self._sent // 16)
         return max(_SMALLEST_BATCH, min(_USUAL_BATCH, self._sent // 2), large) if self._in_batches else 1

@@ -39,7 +39,6 @@ def pins_of(texts: Mapping[Path, str], suite: Suite, pool: WorkerPool, seconds: 
     program = Program(old.project, unsaved | dict(texts), old)
     files = [file for path in texts if (file := program.files.get(path)) and file.first_probe is not None]
     build = Build(program, worker.compiler, worker.scratch, base, Patch())
-    worker.rest()
     try:
         patched = Suite(build, pool, suite.baseline.limit_millis, lambda _: None)
         patched.run_reaching(map(str, texts))
@@ -51,7 +50,6 @@ def pins_of(texts: Mapping[Path, str], suite: Suite, pool: WorkerPool, seconds: 
         hunks = (_hunk(program.files[each.path], each.splices[0]) for each in unneeded)
         return Pins(tuple(sorted(hunks)), tuple(sorted(unpinned)), not pinning.has_run_out)
     finally:
-        worker.rest()
         build.discard(base)
 
 

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -66,6 +67,14 @@ class Build:
         self._services: dict[str, Path] = (
             earlier._services if earlier and patch else self._services_by_module(scratch)
         )
+
+    @cached_property
+    def has_resources(self) -> bool:
+        """Of its own: lists of services, or what annotation processors wrote."""
+        files = (
+            file for each in self._outputs.values() for file in (each.folder / "instrumented").rglob("*")
+        )
+        return bool(self._services) or any(each.suffix != ".class" and each.is_file() for each in files)
 
     def classes(self, unit: BuildUnit) -> tuple[CompiledClass, ...]:
         return self._outputs[unit].classes

@@ -2,6 +2,9 @@ package mutemapr.runner;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.security.CodeSigner;
 import java.security.CodeSource;
@@ -94,6 +97,21 @@ final class ProjectLoader extends ClassLoader {
             return defineClass(name, file.bytes, 0, file.bytes.length, new ProtectionDomain(file.origin, null));
         } catch (IOException error) {
             throw new ClassNotFoundException(name, error);
+        }
+    }
+
+    /** The JVM may have started with the classes of an earlier build, which are gone. */
+    @Override
+    protected URL findResource(String name) {
+        try {
+            for (String folder : shelf.folders) {
+                if (name.endsWith(".class") && new File(folder, name).isFile()) {
+                    return new File(folder, name).toURI().toURL();
+                }
+            }
+            return null;
+        } catch (MalformedURLException error) {
+            throw new UncheckedIOException(error);
         }
     }
 

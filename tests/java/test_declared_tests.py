@@ -1,6 +1,6 @@
 import pytest
 
-from mutemapr.lsp.declared_tests import declared_tests
+from mutemapr.java.syntax.declared_tests import declared_tests
 
 
 @pytest.mark.parametrize(

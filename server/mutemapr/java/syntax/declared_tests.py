@@ -19,6 +19,7 @@ class DeclaredTest:
     # Where its name stands in the file.
     start: int
     end: int
+    is_disabled: bool
 
 
 def declared_tests(data: bytes) -> list[DeclaredTest]:
@@ -69,4 +70,8 @@ def _annotations_of(declaration: Node) -> set[str]:
 
 def _declared(name: str, declaration: Node) -> DeclaredTest:
     identifier = nodes.part(declaration, "name")
-    return DeclaredTest(name, identifier.start_byte, identifier.end_byte)
+    around = (
+        each for each in (declaration, *nodes.ancestors(declaration)) if each.type.endswith("_declaration")
+    )
+    is_disabled = any(_annotations_of(each) & {"Disabled", "Ignore"} for each in around)
+    return DeclaredTest(name, identifier.start_byte, identifier.end_byte, is_disabled)
