@@ -7,7 +7,7 @@ WORKER := $(shell find server/worker -type f -not -path '*/target/*')
 .PHONY: demo test test-quick test-slow test-editors lint vsix
 
 demo: $(VENV)/product
-	$(BIN)/mutemapr repair examples/shop
+	$(BIN)/mutemapr repair examples/shop --top 2 </dev/null
 
 test: $(VENV)/tools
 	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder

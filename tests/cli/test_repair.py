@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -90,16 +91,23 @@ def test_two_runs_at_once_both_repair_and_change_no_file(folder):
         code, out, _ = run(folder, "--top", "1", "--check")
         result = json.loads(other.communicate()[0])
     assert (code, other.returncode) == (1, 0)
-    assert "(passes 2 tests)\nTurns green: AgeTest#atEighteen\n--- a/src/main/java/Age.java\n" in out
+    assert "(likely; passes 2 tests)\n--- a/src/main/java/Age.java\n" in out
+    assert "  Turns green: AgeTest#atEighteen\n" in out
     assert (sorted(folder.rglob("*")), (folder / FILE).read_text()) == (files, AGE)
     assert not list(folder.parent.glob("mutemapr-run-*"))
 
     assert (result["schema"], result["status"]) == (1, "repaired")
     assert result["failing_tests"] == ["AgeTest#atEighteen"]
-    assert result["suspicious"] == [{"file": FILE, "line": 3, "score": 0.7071, "belief": 1.0}]
+    assert [(e["file"], e["line"], e["score"], e["belief"]) for e in result["suspicious"]] == [
+        (FILE, 3, 0.7071, 1)
+    ]
     assert 0 < result["stats"]["search_seconds"] < result["stats"]["seconds"]
     first, second = result["fixes"]
-    assert first["score"] >= second["score"]
+    assert (first["grade"], result["stopped"], first["confidence"] >= second["confidence"]) == (
+        "likely",
+        "settled",
+        True,
+    )
     assert first["diff"] != second["diff"]
     assert (first["verified"], first["tests_run"], first["edits"][0]["line"]) == (True, 2, 3)
     (finding,) = json.loads(sarif.read_bytes())["runs"][0]["results"]
@@ -125,10 +133,55 @@ def test_a_terminal_gets_colours_and_apply_writes_the_fix(folder):
     assert (folder / FILE).read_text() != AGE
 
 
+def test_in_a_terminal_an_answer_narrows_the_fixes_and_the_chosen_one_is_written(folder, monkeypatch):
+    monkeypatch.delenv("CI", raising=False)
+    ours, theirs = pty.openpty()
+    shown = b""
+    with start(folder, "--top", "2", stdin=theirs, stdout=theirs, stderr=theirs) as process:
+        os.close(theirs)
+        os.write(
+            ours, b"2\n1\n2\n"
+        )  # the second fix's answer, a fix that is then ruled out, and the one left
+        with contextlib.suppress(OSError):
+            while chunk := os.read(ours, 1 << 16):
+                shown += chunk
+    os.close(ours)
+    assert (process.returncode, b"What should `Age.isAdult(" in shown) == (0, True)
+    assert b"Applied fix 2 to src/main/java/Age.java." in shown
+    assert "years >= 18" not in (folder / FILE).read_text() != AGE
+
+
+def test_a_fix_that_is_not_likely_is_written_only_on_demand(tmp_path):
+    name = """
+        class Name {
+            static int length(String name) {
+                if (name.isEmpty()) throw new IllegalArgumentException();
+                return name.length();
+            }
+        }"""
+    test = 'public class NameTest { @Test public void empty() { Name.length(""); Name.length(null); } }'
+    folder = write(tmp_path / "names", Name=name, NameTest=test)
+    before = (folder / MAIN / "Name.java").read_text()
+    options = "--at", f"{MAIN}/Name.java:3", "--at", f"{MAIN}/Name.java:4", "--timeout", "8", "--apply"
+    code, out, _ = run(folder, *options)
+    assert (code, (folder / MAIN / "Name.java").read_text()) == (1, before)
+    assert "No file was changed, since the best fix is graded" in out
+    code, out, _ = run(folder, *options, "--require", "any", "--json")
+    assert (code, json.loads(out)["applied"], json.loads(out)["stopped"]) == (0, True, "timeout")
+
+
+@pytest.mark.parametrize("name", ["repair", "explain", "verify", "suggest", "doctor", "mcp"])
+def test_the_help_shows_no_type_of_python(name):
+    shown = subprocess.run(
+        [sys.executable, "-m", "mutemapr", name, "--help"], capture_output=True, text=True
+    ).stdout
+    assert ("Options:" in shown, re.findall(r"<\w[^>]*>|\[\[", shown)) == (True, [])
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_prints_what_was_found_and_applies_nothing(folder, ending):
     with start(folder, "--json", "--apply") as process:
-        wait_for(process, "Looking for other fixes")
+        wait_for(process, "Trying its rivals")
         process.send_signal(ending)
         result = json.loads(process.communicate()[0])
     assert (result["status"], result["applied"], result["fixes"][0]["verified"]) == ("repaired", False, True)

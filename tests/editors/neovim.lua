@@ -15,6 +15,7 @@ local function take_first_action()
   local before, title = text(), nil
   vim.ui.select = function(items, _, choose)
     title = items[1].action.title
+    seen.last = items[#items].action.title
     choose(items[1])
   end
   assert(vim.fn.search("subtotal > DISCOUNT_THRESHOLD", "cw") > 0)
@@ -40,8 +41,10 @@ seen.untested = take_first_action()
 undo()
 seen.undone = text() == typed
 
+vim.notify = function(message) seen.first = message end
 vim.cmd("MutemaprRepair CartTest")
-wait_for("diagnostics", function() return #vim.diagnostic.get(buffer, { lnum = row }) > 0 end)
+wait_for("the repair", function() return seen.first ~= nil end)
+seen.diagnostic = vim.diagnostic.get(buffer, { lnum = row })[1].message
 seen.verified = take_first_action()
 wait_for("the diagnostics to go", function() return #vim.diagnostic.get() == 0 end)
 

@@ -35,5 +35,10 @@ def test_the_documented_set_up_suggests_and_repairs(tmp_path, shop):
     assert seen["untested"].endswith("(untested)")
     assert seen["undone"]
     # The example's other bug is named if ShippingTest has run.
-    assert re.search(r"\(passes \d+ tests(; 1 still fails)?\)$", seen["verified"])
-    assert seen["status"] == "MuTemAPR: already-passing"
+    assert re.search(r"\(likely; passes \d+ tests(; 1 still fails)?\)$", seen["verified"])
+    assert seen["first"] == "MuTemAPR: The best fix of 1 failing test is graded likely."
+    assert re.match(
+        r"A likely fix here repairs.*with both 10000.*It also changes", seen["diagnostic"], re.DOTALL
+    )
+    assert re.fullmatch(r"Add a test: `.*` should give \d+", seen["last"])
+    assert re.fullmatch(r"MuTemAPR: These \d+ tests pass\.", seen["status"])

@@ -12,7 +12,7 @@ from tests.lsp.client import SERVER
 
 pytestmark = pytest.mark.editor
 
-BUGGY = "subtotal > DISCOUNT_THRESHOLD"
+BUGGY, FIXED = "subtotal > DISCOUNT_THRESHOLD", "subtotal >= DISCOUNT_THRESHOLD"
 WITH_SERVER = [Path(SERVER).parent, *os.get_exec_path()]
 
 
@@ -30,32 +30,34 @@ def test_from_the_light_bulb_to_a_repair_and_back(tmp_path, shop):
         expect(page.locator(".tab.dirty")).to_have_count(0)
 
         window.open("CartTest.java")
-        page.locator(".codelens-decoration a", has_text="Repair until these tests pass").click()
-        expect(window.notification("MuTemAPR").get_by_role("button", name="Cancel")).to_be_visible()
-        best = window.list.locator(".monaco-list-row").first
-        expect(best).to_contain_text("Turns green: CartTest#discountAtThreshold")
-        previewed = window.first_changed_line()
-        page.keyboard.press("Enter")
+        window.lens().dblclick()
+        expect(window.notification("MuTemAPR").get_by_role("button", name="Cancel")).to_have_count(1)
+        expect(window.row("discountAtThreshold fails: expected: <1000> but was: <0>")).to_be_visible()
+        window.wait_for_repair()
+        expect(window.row("Turns green: CartTest#discountAtThreshold")).to_be_visible()
+        expect(window.row("Still failing: ShippingTest#heavyParcel")).to_be_visible()
+        window.row("1. Likely").click()
+        changed = page.locator(
+            ".monaco-diff-editor .editor.modified .margin-view-overlays > div:has(.insert-sign)"
+        )
+        expect(changed.locator(".line-numbers")).to_have_text("36")
+        expect(page.locator(".tab", has_text="CartTest.java")).to_be_visible()
+        window.screenshot("repair")
+        window.press("1. Likely", "Apply This Fix")
         expect(page.locator(".monaco-diff-editor")).to_have_count(0)
-        expect(window.line(previewed)).to_be_visible()
+        expect(window.line(FIXED)).to_be_visible()
+        expect(window.row("Applied: ")).to_be_visible()
         page.keyboard.press("Control+z")
         expect(page.locator(".tab.dirty")).to_have_count(0)
-        expect(window.line(previewed)).to_have_count(0)
 
         window.run("MuTemAPR: Repair Until Tests Pass")
-        expect(best).to_contain_text(
-            re.compile(r"Cart\.java:\d+, Shipping\.java:\d+|Shipping\.java:\d+, Cart")
-        )
-        expect(page.locator(".monaco-diff-editor .editor.modified")).to_contain_text(
-            re.compile(r"Cart\.java,\sfrom.*Shipping\.java,\sfrom")
-        )
-        window.screenshot("repair")
-        page.keyboard.press("Escape")
-        expect(page.locator(".monaco-diff-editor")).to_have_count(0)
-
+        expect(window.row("The best fix of 2 failing tests")).to_be_visible()
+        window.row(re.compile(r"Changes Cart\.java:36, Shipping\.java:19")).click()
+        expect(page.locator(".multiDiffEditor .multiDiffEntry:visible")).to_have_count(2)
+        window.open("Cart.java", 30)
         window.line(BUGGY).click()
         page.locator(".codicon-lightbulb-autofix, .codicon-gutter-lightbulb-auto-fix").click()
-        expect(actions.first).to_contain_text(re.compile(r"\(passes \d+ tests\)"))
+        expect(actions.first).to_contain_text(re.compile(r"\(likely; passes \d+ tests\)"))
         window.screenshot("quick-fix")
         page.keyboard.press("Enter")
         expect(page.locator(".tab.dirty")).to_have_count(2)
@@ -63,7 +65,7 @@ def test_from_the_light_bulb_to_a_repair_and_back(tmp_path, shop):
         expect(page.locator(".tab.dirty")).to_have_count(0)
 
 
-def test_a_flaky_test_is_called_so_and_an_outdated_fix_is_refused(tmp_path, shop):
+def test_each_ending_is_told_with_a_next_step(tmp_path, shop):
     tests = shop / "src/test/java/shop"
     (tests / "CoinTest.java").write_text("""package shop;
         class CoinTest { @org.junit.jupiter.api.Test void everyOtherRun() throws Exception {
@@ -71,22 +73,68 @@ def test_a_flaky_test_is_called_so_and_an_outdated_fix_is_refused(tmp_path, shop
             org.junit.jupiter.api.Assertions.assertFalse(!mark.delete() && mark.createNewFile());
         } }""")
     with vscode(tmp_path / "home", shop, WITH_SERVER) as window:
+        page = window.page
         window.open("CoinTest.java")
         window.wait_until_ready()
-        lens = window.page.locator(".codelens-decoration a", has_text="Repair until these tests pass")
-        lens.click()
-        expect(window.notification("Flaky, so set aside: CoinTest#everyOtherRun")).to_be_visible()
-        expect(window.notification("already pass")).to_have_count(0)
+        window.lens().click()
+        expect(window.row("Flaky: CoinTest#everyOtherRun both passed and failed")).to_be_visible()
 
         window.open("CartTest.java")
-        lens.click()
-        best = window.list.locator(".monaco-list-row").first
-        expect(best).to_contain_text(re.compile(r"Still failing: [^·]*ShippingTest#heavyParcel"))
-        window.first_changed_line()
-        (tests / "CartTest.java").write_text((tests / "CartTest.java").read_text() + "// changed\n")
-        window.page.keyboard.press("Enter")
-        expect(window.notification("CartTest.java has changed since this fix was tested")).to_be_visible()
-        expect(window.page.locator(".tab.dirty")).to_have_count(0)
+        window.lens("Repair until this test passes").first.click()
+        expect(window.row("This test passes.")).to_be_visible()
+
+        window.lens().click()
+        expect(window.row("The best fix")).to_be_visible()
+        window.row("1. Likely").locator(".monaco-tl-twistie").click()
+        window.press("keeps fix 1", "Add as a Test")
+        expect(window.line(re.compile(r"void\stest\w+1\(\)"))).to_be_visible()
+        expect(
+            window.row("CartTest.java has changed since this repair began, so its fixes are dropped")
+        ).to_be_visible()
+        expect(window.row(BUGGY)).to_be_visible()
+
+        window.line(re.compile(r"void\stest\w+1\(\)")).click()
+        page.keyboard.press("End")
+        page.keyboard.insert_text(" int broken = ;")
+        window.row("Repair again").click()
+        expect(window.row(re.compile(r"illegal start of expression.*CartTest\.java:\d+"))).to_be_visible()
+
+        page.keyboard.press("Control+z")
+        window.row("Repair again").click()
+        window.run("MuTemAPR: Restart Server")
+        expect(window.notification("disposed")).to_have_count(0)
+        window.wait_until_ready()
+
+
+def test_auto_save_and_format_on_save_leave_a_fix_in_the_right_folders_light_bulb(tmp_path, shop):
+    for name, old, new in (("Cart", BUGGY, FIXED), ("Shipping", "+ weight *", "+ extraWeight *")):
+        file = shop / f"src/main/java/shop/{name}.java"
+        file.write_text(file.read_text().replace(old, new))
+    (other := tmp_path / "other/src/main/java").mkdir(parents=True)
+    (other / "Other.java").write_text("class Other {}\n")
+    workspace = tmp_path / "both.code-workspace"
+    workspace.write_text(json.dumps({"folders": [{"path": "other"}, {"path": "shop"}]}))
+    (shop / ".vscode").mkdir()
+    (shop / ".vscode/settings.json").write_text(json.dumps({"mutemapr.repair.onSave": True}))
+    settings = {
+        "files.autoSave": "afterDelay",
+        "editor.formatOnSave": True,
+        "files.trimTrailingWhitespace": True,
+    }
+    with vscode(tmp_path / "home", workspace, WITH_SERVER, settings=settings) as window:
+        page = window.page
+        window.open("Cart.java", 20)
+        window.wait_until_ready()
+        page.keyboard.press("End")
+        page.keyboard.insert_text(" sum++;   ")
+        page.keyboard.press("Control+s")  # which trims the line
+        window.run("MuTemAPR: Focus on Repair View")
+        expect(window.row("The best fix")).to_be_visible()
+        window.open("Other.java")
+        page.keyboard.insert_text("// changed\n")
+        expect(page.locator(".tab.dirty")).to_have_count(0)
+        window.press("1. ", "Apply This Fix")
+        expect(window.row("These 10 tests pass.")).to_be_visible()
 
 
 def test_an_untrusted_workspace_gets_quick_fixes_and_runs_nothing(tmp_path, shop):

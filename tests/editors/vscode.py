@@ -56,6 +56,21 @@ class Window:
     def notification(self, text):
         return self.page.locator(".notification-list-item", has_text=text)
 
+    def row(self, text):
+        """In the view of the repair."""
+        return self.page.locator(".part.panel .monaco-list-row", has_text=text).first
+
+    def press(self, text, button):
+        self.row(text).hover()
+        self.row(text).get_by_role("button", name=button).click()
+
+    def lens(self, title="Repair until these tests pass"):
+        return self.page.locator(".codelens-decoration a", has_text=title)
+
+    def wait_for_repair(self):
+        expect(self.row(re.compile("The best fix|No (real )?fix|pass(es)?\\.|Flaky"))).to_be_visible()
+        self.wait_until_ready()
+
     def run(self, command):
         self.page.keyboard.press("F1")
         self.list.locator("input").fill(f">{command}")
@@ -69,14 +84,6 @@ class Window:
 
     def line(self, text):
         return self.code.locator(".view-line", has_text=text)
-
-    def first_changed_line(self):
-        """The text of the first line that the diff on show marks as new."""
-        side = self.page.locator(".monaco-diff-editor .editor.modified")
-        mark = side.locator(".view-overlays > div:has(.line-insert)").first
-        top = mark.evaluate("element => element.style.top")
-        line = side.locator(f".view-lines:not(.line-delete) > .view-line[style*='top:{top}']").first
-        return " ".join(line.inner_text().split())
 
     def quick_fixes(self, text):
         """Asks again if need be: VS Code gives up on a slow answer when the cursor has only just moved."""
@@ -99,11 +106,11 @@ class Window:
 
 
 @contextmanager
-def vscode(home, folder, path, trusted=True):
-    """Shows `folder`. The editor keeps its state in `home`, and has the folders `path` on PATH."""
+def vscode(home, folder, path, trusted=True, settings=None):
+    """Shows `folder`, or a workspace file. The editor keeps its state in `home`, and has the folders `path` on PATH."""
     assert VSIX.exists(), "run `make vsix` first"
     (home / "User").mkdir(parents=True)
-    (home / "User" / "settings.json").write_text(json.dumps(_SETTINGS))
+    (home / "User" / "settings.json").write_text(json.dumps(_SETTINGS | (settings or {})))
     launcher = program("code-server")
     command = [launcher, "--config", home / "config.yaml", "--user-data-dir", home]
     command += ["--extensions-dir", home / "extensions"]
@@ -124,12 +131,12 @@ def vscode(home, folder, path, trusted=True):
     command += ["--disable-workspace-trust"] if trusted else []
     with _serving(command, environment) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program("chromium"), args=_BROWSER_FLAGS)
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page = browser.new_page(viewport={"width": 1400, "height": 1000})
         page.set_default_timeout(PATIENCE * 1000)
         expect.set_options(timeout=PATIENCE * 1000)
         window = Window(page)
         try:
-            page.goto(f"{address}?folder={folder}")
+            page.goto(f"{address}?{'folder' if folder.is_dir() else 'workspace'}={folder}")
             expect(page.get_by_role("treeitem").first).to_be_visible()
             yield window
         except BaseException:

@@ -100,7 +100,10 @@ def test_a_repair_leaves_diagnostics_and_verified_actions_until_the_code_changes
 
     row = best["edits"][0]["line"] - 1
     [diagnostic] = [each for each in editor.diagnostics[uri] if each["range"]["start"]["line"] == row]
-    assert diagnostic["message"] == f"A fix here repairs 1 failing test.\n{best['explanation']}"
+    assert diagnostic["message"].startswith(
+        f"A likely fix here repairs 1 failing test.\n{best['explanation']}"
+    )
+    assert f"It also changes `{best['also_changes'][0]['call']}`" in diagnostic["message"]
     others = [each["message"] for each in editor.diagnostics[uri] if each is not diagnostic]
     assert others
     assert all(re.match(r"Possible cause of 1 failing test\.\n.*It ran in", each, re.S) for each in others)
@@ -110,12 +113,13 @@ def test_a_repair_leaves_diagnostics_and_verified_actions_until_the_code_changes
     assert "void discountAtThreshold" in lines[link["location"]["range"]["start"]["line"]]
 
     actions = editor.actions(uri, diagnostic["range"]["start"], triggerKind=AUTOMATIC)
-    assert actions[0]["title"] == f"{best['title']} (passes {best['tests_run']} tests)"
+    assert actions[0]["title"] == f"{best['title']} (likely; passes {best['tests_run']} tests)"
     assert actions[0]["diagnostics"] == [diagnostic]
     assert actions[0]["edit"] == resolve(editor, best)
+    actions = [each for each in actions if "edit" in each]
     assert len({editor.preview(action["edit"])[uri] for action in actions}) == len(actions) == 5
     for action in actions:
-        assert bool(action.get("isPreferred")) != action["title"].endswith("(untested)")
+        assert bool(action.get("isPreferred")) == ("(likely; " in action["title"])
     repaired = [editor.preview(resolve(editor, fix))[uri] for fix in report["fixes"]]
     assert editor.texts[uri].replace(BUGGY, FIXED) in repaired
 

@@ -82,7 +82,8 @@ def test_patches_that_behave_alike_are_alike_and_a_question_parts_the_others(cha
     assert None is not right.likeness == same.likeness != wider.likeness
     (question,) = questions_on([right, wider, same])
     assert question.call.startswith("new Box(")
-    assert [(each.value, each.fixes) for each in question.answers] == [("999", (0, 2)), ("1998", (1,))]
+    (once, by_two), (twice, by_one) = question.answers
+    assert (990 < int(once) < 1000, int(twice), by_two, by_one) == (True, 2 * int(once), (0, 2), (1,))
     assert question.test == "BoxTest#atTheLimit"
     assert right.features["near_failing_changed"] < wider.features["near_failing_changed"]
 
@@ -96,7 +97,7 @@ def test_what_no_test_asserts_shows_as_a_side_effect_and_the_clock_does_not(chal
         each.endswith("stamp()") and behaviour.answers[call][0].value
         for each, call in zip(snippets, behaviour.answers, strict=True)
     )
-    assert any("new PrintWriter(writer)" in each and each.endswith("writer.toString()") for each in snippets)
+    assert any(".print(new PrintWriter(" in each and each.endswith("writer.toString()") for each in snippets)
 
 
 def test_code_that_nothing_reaches_and_a_broken_contract_are_seen(challenge):

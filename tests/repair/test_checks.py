@@ -3,10 +3,12 @@
 import pytest
 
 from mutemapr.jvm.outcome import Outcome
+from mutemapr.repair.challenge.behaviour import Behaviour
 from mutemapr.repair.diagnose.failure import failure_of
-from mutemapr.repair.judge.verdict import Kind, Verdict
 from mutemapr.repair.patch import Patch
-from mutemapr.repair.rank.ranker import PatchRanker
+from mutemapr.repair.rank.checks import CHECKS
+from mutemapr.repair.rank.diff import Diff
+from mutemapr.repair.rank.ranker import dodges_in
 from mutemapr.repair.workspace.history import History
 from tests.repair.projects import MAIN, git, program_of, replacing, write
 
@@ -24,7 +26,7 @@ FEE = """
 
 def failure(message, exception="java.lang.AssertionError"):
     fields = {"entry": "T", "id": "t", "name": "T#t", "failure": exception, "message": message}
-    return failure_of(Outcome.read("m", fields))
+    return Outcome.read("m", fields | {"frames": ["FeeTest.java:3"]})
 
 
 @pytest.mark.parametrize(
@@ -42,7 +44,7 @@ def failure(message, exception="java.lang.AssertionError"):
     ],
 )
 def test_expected_is_shown_against_actual(message, exception, shown):
-    assert str(failure(message, exception)) == shown
+    assert str(failure_of(failure(message, exception))) == shown
 
 
 @pytest.fixture
@@ -55,7 +57,8 @@ def repository(tmp_path):
         write(folder, Fee=text)
         git(folder, "add", ".")
         git(folder, "commit", "-m", "Fees")
-    write(folder, Fee=FEE.replace("\n", "\r\n"))
+    test = 'class FeeTest {\n  void t() {\n    check(new Fee().of(7, "Ann"));\n  }\n}'
+    write(folder, Fee=FEE.replace("\n", "\r\n"), FeeTest=test)
     return folder
 
 
@@ -75,6 +78,9 @@ def repository(tmp_path):
         ("int rate = 3;", "return 0; int rate = 3;", "only-removes"),
         ("int rate = 3;", "throw new Error(); int rate = 3;", ""),
         ("int rate = 3;", "if (days == 0) return 0; int rate = 3;", ""),
+        ("days < 0", "days < 0 || days == 7", "special-case"),
+        ("days < 0", 'days < 0 || "Ann".equals(name)', "special-case"),
+        ("days < 0", "days < 0 || days == 8", ""),
         ("days < 0", "false", "constant-condition"),
         ("days < 0", "days < days", "constant-condition"),
         ("days < 0", "isOld() && !isOld()", "constant-condition"),
@@ -88,12 +94,9 @@ def repository(tmp_path):
 def test_warnings_read_the_diff_whoever_wrote_it(repository, old, new, codes):
     failures = [failure("expected:<-1250.0> but was:<25.0>"), failure("expected:<0> but was:<1>")]
     program = program_of(repository)
-    ranker, fee = (
-        PatchRanker(program, History(program), failures),
-        program.files[repository / MAIN / "Fee.java"],
-    )
+    fee = program.files[repository / MAIN / "Fee.java"]
     ours = replacing(fee, old, new)
     for patch in (ours, Patch.between({fee.path: fee.data}, {fee.path: fee.patched(ours)})):
-        assert [each.code for each in ranker.warnings(patch)] == codes.split()
-    is_ranked_down = ranker.features(Verdict(ours, Kind.PLAUSIBLE)).cost > ours.cost
-    assert is_ranked_down == codes.startswith(("only", "constant", "swallows"))
+        diff = Diff(patch, program, History(program), None, failures, Behaviour())
+        assert [each.code for each in CHECKS if each.applies(diff)] == codes.split()
+        assert list(dodges_in(diff)) == [each for each in codes.split() if not each.startswith("undoes")]

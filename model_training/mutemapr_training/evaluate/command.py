@@ -9,7 +9,9 @@ import typer
 from mutemapr.errors import UserError
 from mutemapr_training.corpus.workers import Workers
 
-evaluate = typer.Typer(help="Measure on real fixes from held-out repositories.", no_args_is_help=True)
+evaluate = typer.Typer(
+    help="Measure on real fixes from held-out repositories.", no_args_is_help=True, rich_markup_mode=None
+)
 
 
 @evaluate.command()

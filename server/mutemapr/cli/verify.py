@@ -14,7 +14,11 @@ from mutemapr.cli.answering import answering, interruptible, print_json
 def verify(
     patches: Annotated[
         list[Path] | None,
-        Argument(metavar="PATCH...", help="Diffs; - is stdin.", show_default="the working tree against HEAD"),
+        Argument(
+            metavar="PATCH",
+            help="Diffs; - is stdin. With none, the working tree against HEAD.",
+            show_default=False,
+        ),
     ] = None,
     project: Annotated[Path, Option(metavar="DIR", help="The project's folder.")] = Path(),
     test: options.Tests = None,
