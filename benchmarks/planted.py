@@ -7,7 +7,6 @@ go to `mutemapr explain`, and into each `bug.json`. The kinds of fault take turn
 """
 
 import json
-import os
 import random
 import shutil
 import subprocess
@@ -16,13 +15,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tree_sitter import Node
 
 from mutemapr.java.syntax.declared_tests import declared_tests
 from mutemapr.java.syntax.nodes import children, member_of, parse, part, text, walk
 from mutemapr.java.syntax.source import Splice, spliced
+from mutemapr.storage import cache_folder, entry_name
 from mutemapr.suggest.diff import unified_diff
 
 SEED = 0
@@ -80,9 +79,9 @@ def hide_tests(project: Path, share: float, seed: int) -> None:
 
 def is_noticed(bug: Path, options: list[str]) -> bool:
     command = [sys.executable, "-m", "mutemapr", "explain", "--json", *options]
-    with TemporaryDirectory() as cache:  # a green run that is remembered would give the next fault away
-        environment = os.environ | {"XDG_CACHE_HOME": cache}
-        done = subprocess.run(command, cwd=bug / "project", env=environment, capture_output=True)
+    done = subprocess.run(command, cwd=bug / "project", capture_output=True)
+    # A green run that is remembered would give the next fault away.
+    (cache_folder("green") / f"{entry_name(bug / 'project')}.json").unlink(missing_ok=True)
     return bool(json.loads(done.stdout).get("failing_tests"))
 
 
