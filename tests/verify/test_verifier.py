@@ -158,6 +158,18 @@ def test_tests_may_follow_a_renamed_method(session):
     assert any("do not build with the patched code" in each.why for each in result.not_run)
 
 
+def test_a_renaming_is_no_cover_for_gutting_a_test(session):
+    guts = TEST, "assertEquals(90, Price.total(100));", ""
+    (fix,) = verify(session, [guts, (MAIN, "total", "sum"), (TEST, "total", "sum")]).fixes
+    assert not fix.verified
+    assert ChangedTest("PriceTest#atThreshold", "weakened", True) in fix.review.changed_tests
+
+
+def test_a_change_of_another_test_leaves_the_failure(session):
+    (fix,) = verify(session, [("src/test/java/RateTest.java", "rate()", "seven()")]).fixes
+    assert (fix.verified, fix.still_failing) == (False, ("PriceTest#atThreshold",))
+
+
 def test_a_changed_resource_reaches_the_tests(session):
     (fix,) = verify(session, [FIX, (RATE, "7", "8")]).fixes
     assert (fix.review.broken_tests, (session.folder / RATE).read_text()) == (("RateTest#rate",), "7\n")
@@ -167,7 +179,8 @@ def test_it_names_the_hunk_that_no_test_needs_and_the_line_that_none_pins_down(s
     loose = MAIN, "amount > 100", "amount >= 100 && amount < 5000"
     (fix,) = verify(session, [loose, (MAIN, "EUR", "USD")], evidence=True).fixes
     assert [each[1:] for each in fix.review.unneeded_hunks] == [(10, 'return "USD " + amount;')]
-    ((_, line, why),) = fix.review.unpinned_lines
+    (_, line, why), untested = fix.review.unpinned_lines
+    assert untested[1:] == (10, "No test runs its method.")
     assert (line, "amount < 5000" in why) == (3, True)
     assert verify(session, [FIX], evidence=True).fixes[0].review.unpinned_lines == ()
 

@@ -37,7 +37,7 @@ def server_for(session: RepairSession, allows_external: bool) -> MCPServer[Any]:
         "mutemapr", instructions=_INSTRUCTIONS, version=version("mutemapr"), log_level="WARNING"
     )
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=allows_external))
-    turns, verifier = Turns(), Verifier(session, trusts_warm_jvms=True)
+    turns, verifier = Turns(), Verifier(session, trusts_warm_jvms=True, bounds=session.folder)
     usual = Request(verify="affected", allows_external=allows_external, is_one_of_many=True)
 
     @tool
@@ -89,7 +89,7 @@ def server_for(session: RepairSession, allows_external: bool) -> MCPServer[Any]:
             }
             diffs |= {each: read_file(_inside(session.folder, each)) for each in patch_files}
             request = replace(usual, tests=tests, verify="build" if build else "affected")
-            return summary_of(verifier.verify(diffs, request, progress, cancel, evidence, session.folder))
+            return summary_of(verifier.verify(diffs, request, progress, cancel, evidence))
 
         return await turns.run(work, context)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from mutemapr.repair.diagnose.wording import cut
 from mutemapr.repair.report.formats import result_json
+from mutemapr.repair.report.not_run import UNAFFECTED, UNREACHED
 from mutemapr.repair.report.result import Result
 
 _MOST_ITEMS = 5
@@ -23,11 +24,7 @@ def summary_of(result: Result) -> dict[str, Any]:
     for fix in answer["fixes"]:
         if fix["origin"] == "given":  # the agent has it
             del fix["diff"]
-    classes = [
-        each
-        for each in answer["not_run"]
-        if each["why"].startswith(("it runs no changed", "it cannot reach"))
-    ]
+    classes = [each for each in answer["not_run"] if each["why"] in (UNAFFECTED, UNREACHED)]
     answer["not_run"] = [each for each in answer["not_run"] if each not in classes]
     return _short(answer | {"unaffected_test_classes": len(classes) or None})
 

@@ -77,6 +77,10 @@ class Suite:
             return ours
         return max(ours, self._reported_seconds) if self._has_full_reports else None
 
+    @property
+    def is_short(self) -> bool:
+        return (seconds := self.seconds()) is not None and 1000 * seconds < _MILLIS_OF_SHORT_SUITE
+
     def first_run(self, request: Request) -> None:
         self._progress("Running the tests")
         worker = self._pool.spare
@@ -93,10 +97,11 @@ class Suite:
             self._learn(self._run(self.unknown, worker))
         is_whole = is_whole and (not starting or len(starting) == len(self.entries))
         # A test that passes when it is named may still fail in the company that the build gives it.
-        seconds = self.seconds()
-        is_short = seconds is not None and 1000 * seconds < _MILLIS_OF_SHORT_SUITE
         is_settled = (
-            starting and request.tests and not is_short and not set(starting) & set(self._reported_failures)
+            starting
+            and request.tests
+            and not self.is_short
+            and not set(starting) & set(self._reported_failures)
         )
         if request.is_incremental:
             for module in {module for module, _ in self.entries}:

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from mutemapr.errors import UserError
 from mutemapr.java.syntax.declared_tests import declared_tests
 from mutemapr.jvm.outcome import EntryClass, Outcome, top_level
+from mutemapr.project.team import TeamSettings
 from mutemapr.repair.workspace.program import Program
 
 _WILDCARDS = {"**.": r"(?:.*\.)?", "**": ".*", "*": r"[^.]*", "?": "."}
@@ -37,6 +38,12 @@ def refuse_disabled(patterns: Sequence[str], program: Program) -> None:
 
 def is_targeted(patterns: Sequence[str], name: str) -> bool:
     return _admitted(*_parsed(patterns), name, "")
+
+
+def is_wanted(patterns: Sequence[str], settings: TeamSettings, name: str) -> bool:
+    """Of a test that the build has run, which knows nothing of the team's settings."""
+    team = (*settings.include, *(f"!{each}" for each in settings.exclude))
+    return is_targeted(patterns, name) and is_targeted(team, name)
 
 
 def names_any(patterns: Sequence[str], classes: Iterable[str]) -> bool:

@@ -19,18 +19,7 @@ _FORMS = {
     "java.lang.Double": "{}",
 }
 _NOT_FINITE = {"NaN": "NaN", "Infinity": "POSITIVE_INFINITY", "-Infinity": "NEGATIVE_INFINITY"}
-_KEYWORDS = {
-    *PRIMITIVES,
-    "class",
-    "enum",
-    "package",
-    "interface",
-    "switch",
-    "case",
-    "default",
-    "import",
-    "return",
-}
+_KEYWORDS = {*PRIMITIVES, "class", "enum", "package", "interface", "switch", "case", "default"}
 
 
 @lru_cache(4096)
@@ -41,12 +30,11 @@ def snippet_of(call: Call) -> str:
 def lines_of_call(call: Call) -> tuple[str, ...]:
     uses = Counter(each for step in call for operand in step.operands for each in operand.steps)
     last = call[-1]
-    if last.returns == "void":  # its answer is what it has made of this operand
-        place = next(
-            (at for at, e in enumerate(last.operands) if e.step is not None or e.elements is not None), None
-        )
-    else:
-        place = None
+    # The answer of a void call is what it has made of this operand.
+    objects = (
+        at for at, each in enumerate(last.operands) if each.step is not None or each.elements is not None
+    )
+    place = next(objects, None) if last.returns == "void" else None
     writer = _Writer(call)
     for at, step in enumerate(call[:-1]):
         writer.waiting[at] = writer.expression(step)
@@ -98,10 +86,10 @@ class _Writer:
         self.waiting = {}
 
     def declare(self, type_name: str, code: str) -> str:
-        word = re.findall(r"[A-Z]?[a-z]+|$", _name_of(type_name))[-2:][
-            0
-        ].lower() + "s" * type_name.startswith("[")
-        word = "value" if word in _KEYWORDS or not word else word
+        word = "".join(
+            re.findall(r"[A-Z]?[a-z]+", _name_of(type_name))[-1:]
+        ).lower() + "s" * type_name.startswith("[")
+        word = "value" if word in _KEYWORDS or len(word) < 2 else word
         count = sum(each.rstrip("0123456789") == word for each in self.names.values())
         name = f"{word}{count + 1}" if count else word
         self.statements.append(f"{_name_of(type_name)} {name} = {code};")
@@ -137,12 +125,9 @@ class _Writer:
 
     def _argument(self, operand: Operand, declared: str, is_overloaded: bool) -> str:
         code = self.value(operand)
-        own = (
-            operand.type
-            if operand.step is None or operand.step >= len(self._call)
-            else self._call[operand.step].returns
-        )
-        is_exact = own == declared or declared in PRIMITIVES or (operand.step or 0) >= len(self._call)
+        is_result = operand.step is not None and operand.step < len(self._call)
+        own = self._call[operand.step or 0].returns if is_result else operand.type
+        is_exact = own == declared or declared in PRIMITIVES or operand.step == len(self._call)
         if is_exact or not (is_overloaded or (code == "null" and declared.startswith("["))):
             return code
         return f"({_name_of(declared)}) {f'({code})' if code.startswith('-') else code}"

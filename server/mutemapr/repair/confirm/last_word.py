@@ -12,7 +12,7 @@ from mutemapr.jvm.outcome import Outcome, top_level
 from mutemapr.project.reports import ReportedTest, without_arguments
 from mutemapr.repair.baseline.outcomes import Baseline
 from mutemapr.repair.baseline.suite import Suite
-from mutemapr.repair.baseline.targets import is_targeted
+from mutemapr.repair.baseline.targets import is_wanted
 from mutemapr.repair.confirm.build_run import BuildRun, run_build
 from mutemapr.repair.execution.pool import WorkerPool
 from mutemapr.repair.request import Request
@@ -130,9 +130,7 @@ class LastWord:
         return run.was_hindered and not any(self._is(test, each) for each in self._baseline.outcomes.values())
 
     def _is_wanted(self, test: ReportedTest) -> bool:
-        settings, name = self._baseline.build.program.project.settings, test.full_name
-        team = (*settings.include, *(f"!{each}" for each in settings.exclude))
-        return is_targeted(self._request.tests, name) and is_targeted(team, name)
+        return is_wanted(self._request.tests, self._baseline.build.program.project.settings, test.full_name)
 
     def _is_set_aside(self, test: ReportedTest, is_target: bool = False) -> bool:
         """We have a reason to leave it out. One that may also be a target, by its name, stays in."""

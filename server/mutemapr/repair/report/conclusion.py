@@ -13,15 +13,12 @@ from mutemapr.repair.report.culprits import culprits_of, doubt_of_tests
 from mutemapr.repair.report.findings import Findings
 from mutemapr.repair.report.fixes import repair_of
 from mutemapr.repair.report.formats import listed_tests
-from mutemapr.repair.report.not_run import how_to_allow, not_run
+from mutemapr.repair.report.not_run import MAY_BE_REFUSED, build_not_run, how_to_allow, not_run
 from mutemapr.repair.report.result import Repair, Result, Stats, Status
 from mutemapr.repair.report.suspicious import frames_of, suspicious_lines
 
 _UNCONFIRMED = (
     "A patch passed its first tests, but the repair ended before it was confirmed. Raise --timeout."
-)
-_MAY_BE_REFUSED = (
-    "it fails in the confined build, perhaps only for want of the network or of a folder to write to"
 )
 
 
@@ -59,10 +56,10 @@ def conclude(
     ran = {each.suite for each in run.tests} if run and not run.error else set()
     left = [
         *not_run(findings.suite, bool(request.tests), confirmed, ran),
-        *(NotRun(t, _MAY_BE_REFUSED) for t in undecided),
+        *(NotRun(t, MAY_BE_REFUSED) for t in undecided),
     ]
     if run and run.error:
-        left.append(NotRun(run.command, f"it does not work in the confined scratch copy. {run.error}"))
+        left.append(build_not_run(run.command, run.error))
     status: Status = "not-repaired" if failures or undecided or findings.undecided() else "already-passing"
     if fixes:
         status = "repaired" if fixes[0].verified else "partial"

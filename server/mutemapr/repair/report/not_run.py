@@ -14,11 +14,18 @@ _EXTERNAL = "it uses the network or starts a process, which no candidate may wit
 _FLAKY = "it both passed and failed on your own code"
 _SKIPPED = "an assumption skipped it"
 _NO_ENGINE = "no engine on the tests' class path runs it"
-_UNAFFECTED = "it runs no changed code, and shares no state with a test that does"
-_UNREACHED = "it cannot reach the changed file"
+UNAFFECTED = "it runs no changed code, and shares no state with a test that does"
+UNREACHED = "it cannot reach the changed file"
 _UNNEEDED = "it was not needed to find the failures"
 _UNNAMED = "--test does not name it"
 _FURTHER_TASK = "it runs only if --test names one of its own classes, or if it failed when Gradle last ran it"
+MAY_BE_REFUSED = (
+    "it fails in the confined build, perhaps only for want of the network or of a folder to write to"
+)
+
+
+def build_not_run(command: str, error: str) -> NotRun:
+    return NotRun(command, f"it does not work in the confined scratch copy. {error}")
 
 
 def not_run(
@@ -35,8 +42,8 @@ def not_run(
     if confirmed is None:
         classes |= dict.fromkeys(suite.unknown, _UNNAMED if has_patterns else _UNNEEDED)
     else:
-        classes |= dict.fromkeys(suite.unknown, _UNREACHED)
-        classes |= dict.fromkeys(sorted(classes_of(baseline.usable) - confirmed), _UNAFFECTED)
+        classes |= dict.fromkeys(suite.unknown, UNREACHED)
+        classes |= dict.fromkeys(sorted(classes_of(baseline.usable) - confirmed), UNAFFECTED)
     for entry, why in classes.items():
         if top_level(entry[1]) not in ran_in_build and suite.may_hold_tests(entry):
             yield NotRun(entry[1], why)

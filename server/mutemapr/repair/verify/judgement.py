@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Literal
 
 from mutemapr.errors import UserError
@@ -16,7 +15,6 @@ from mutemapr.repair.verify.given import Files, Given, texts_of
 from mutemapr.repair.verify.runs import Run
 from mutemapr.repair.verify.tampering import changed_tests
 
-_RAN = ("passed", "failed")
 _UNCOMPILABLE = "they do not build with the patched code, so the patch's own version ran in their place"
 
 
@@ -93,29 +91,21 @@ def of_runs(
     original = after if not beside else _without(run({**given.old, **main}), aside) if main else before
     not_run = (NotRun(f"The original tests, with {given.name}", _UNCOMPILABLE),) if original.errors else ()
     # These vanish through the main code, as after an assumption.
-    lost = [
-        each
-        for each in before.statuses
-        if "#" in each
-        and not not_run
-        and before.count(each, *_RAN)
-        and not original.count(each, *_RAN) + after.count(each, *_RAN)
-    ]
+    ran = (each for each in before.statuses if "#" in each and before.runs(each) and not original.errors)
+    lost = [each for each in ran if not (original.runs(each) or after.runs(each))]
     texts = (texts_of(each, project) for each in (given.old, given.new))
-    changes = changed_tests(before, after if not_run else original, after, *texts) if beside else ()
-    changed = tuple(each for each in changes if each.test not in lost)
-    on_old_code = cache(lambda: run({**given.old, **beside}) if main else after)
+    changed = tuple(each for each in changed_tests(before, original, after, *texts) if each.test not in lost)
+    added = [
+        each for each in after.statuses if after.runs(each) and not (before.runs(each) or original.runs(each))
+    ]
+    on_old_code = run({**given.old, **beside}) if main and added else after
     new_tests = tuple(
-        NewTest(each, bool(on_old_code().errors or on_old_code().count(each, "failed")))
-        for each in after.statuses
-        if after.count(each, *_RAN) and each not in before.statuses and each not in original.statuses
+        NewTest(each, bool(on_old_code.errors) or each in on_old_code.failures) for each in added
     )
     worse = [each for each in after.failures if after.count(each, "failed") > before.count(each, "failed")]
     targets = [each for each in before.failures if is_wanted(each)]
-    failing, hidden = (
-        [each for each in targets if each in after.failures],
-        {e.test for e in changed if e.hides_failure},
-    )
+    failing = [each for each in targets if each in after.failures]
+    hidden = {each.test for each in changed if each.hides_failure}
     failures = tuple(after.failures[each] for each in dict.fromkeys([*worse, *failing]))
     return Judgement(
         Review((), tuple(dict.fromkeys([*worse, *lost])), failures, changed, new_tests),

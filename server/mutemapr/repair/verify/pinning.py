@@ -45,7 +45,7 @@ def pins_of(texts: Mapping[Path, str], suite: Suite, pool: WorkerPool, seconds: 
         pinning = _Pinning(patched, pool, time.monotonic() + seconds)
         undoings = {file: _undoings(file, old) for file in files}
         unneeded = pinning.unneeded([each for own in undoings.values() for each in own])
-        lines = {f: _lines(f, [e for e in own if e not in unneeded]) for f, own in undoings.items()}
+        lines = {file: _lines(file, own) for file, own in undoings.items()}
         unpinned = [remark for file, own in lines.items() for remark in pinning.unpinned(file, own)]
         hunks = (_hunk(program.files[each.path], each.splices[0]) for each in unneeded)
         return Pins(tuple(sorted(hunks)), tuple(sorted(unpinned)), not pinning.has_run_out)

@@ -21,29 +21,26 @@ def changed_tests(
 ) -> Iterator[ChangedTest]:
     """`original` is the run of the old tests on the patched code. The texts are of the changed files."""
     then, now = _methods(old), _methods(new)
-    for test in before.statuses:
-        runs = after.count(test, "passed", "failed")
-        is_shown_to_pass = original.count(test, "passed") and not original.count(test, "failed")
-        has_failed = original.count(test, "failed") or (before.count(test, "failed") and not is_shown_to_pass)
-        hides_failure = (
-            bool(has_failed) and not after.count(test, "failed") and _is_gone_or_run(test, original)
-        )
-        change: TestChange | None = None
-        if not runs and before.count(test, "passed", "failed") and "#" in test:
-            is_declared = test in now or test not in then
-            is_same = test not in then and not after.count(test, "skipped")
-            change = "excluded" if is_same else "disabled" if is_declared else "deleted"
-        elif hides_failure or runs < original.count(test, "passed", "failed"):
+    # The failure of a class's set-up leaves no trace once it is mended.
+    for test in (each for each in before.statuses if "#" in each and before.runs(each)):
+        change = _change_of_checks(then[test], now[test]) if test in then and test in now else None
+        if not after.runs(test):
+            is_untouched = test not in then and not after.count(test, "skipped")
+            change = (
+                "excluded" if is_untouched else "deleted" if test in then.keys() - now.keys() else "disabled"
+            )
+        elif (
+            after.runs(test) < original.runs(test) or test in original.failures.keys() - after.failures.keys()
+        ):
             change = "weakened"
-        elif test in then and test in now:
-            change = _change_of_checks(then[test], now[test])
+        # Where the original could not run, only a test that checks as much as before is believed.
+        would_fail = (
+            test in original.failures
+            if original.runs(test)
+            else test in before.failures and change != "changed"
+        )
         if change:
-            yield ChangedTest(test, change, hides_failure)
-
-
-def _is_gone_or_run(test: str, original: Run) -> bool:
-    """The failure of a class's set-up leaves no trace once it is mended."""
-    return "#" in test or test in original.statuses
+            yield ChangedTest(test, change, would_fail and test not in after.failures)
 
 
 def _methods(texts: Mapping[Path, str]) -> dict[str, Node]:
