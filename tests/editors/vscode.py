@@ -107,7 +107,7 @@ class Window:
 
 @contextmanager
 def vscode(home, folder, path, trusted=True, settings=None):
-    """Shows `folder`, or a workspace file. The editor keeps its state in `home`, and has the folders `path` on PATH."""
+    """Shows a folder or a workspace. The editor keeps its state in `home`, and has `path` as PATH."""
     assert VSIX.exists(), "run `make vsix` first"
     (home / "User").mkdir(parents=True)
     (home / "User" / "settings.json").write_text(json.dumps(_SETTINGS | (settings or {})))

@@ -37,7 +37,7 @@ CLASSES = {
             long fee(Object other) { return fee('c', 3); }
             void print(java.io.PrintWriter out) { out.print(fee('a', 2)); out.flush(); }
             long stamp() { return fee('a', 2) + System.nanoTime(); }
-            @Override public boolean equals(Object o) { return o instanceof Box && ((Box) o).name.equals(name); }
+            public boolean equals(Object o) { return o instanceof Box && ((Box) o).name.equals(name); }
             @Override public int hashCode() { return name.hashCode(); }
         }""",
     "BoxTest": """
@@ -85,7 +85,6 @@ def test_patches_that_behave_alike_are_alike_and_a_question_parts_the_others(cha
     (once, by_two), (twice, by_one) = question.answers
     assert (990 < int(once) < 1000, int(twice), by_two, by_one) == (True, 2 * int(once), (0, 2), (1,))
     assert question.test == "BoxTest#atTheLimit"
-    assert right.features["near_failing_changed"] < wider.features["near_failing_changed"]
 
 
 def test_what_no_test_asserts_shows_as_a_side_effect_and_the_clock_does_not(challenge):

@@ -24,6 +24,8 @@ class Example:
     cost: float
     others_fixed: int
     features: Mapping[str, float]
+    # Whether it is the most natural of those that behave as it does. The others are never shown.
+    leads_group: bool = True
 
     @property
     def project(self) -> str:
@@ -48,6 +50,10 @@ def _examples_of(bug: Bug, trace: Path) -> Iterator[Example]:
             return
         right = [change_of(bug, each.read_bytes()) for each in (bug.reference, *bug.equivalents)]
         root, known, human = PurePath(events[0]["root"]), Recogniser(bug, right), Recogniser(bug, right[:1])
+        costs = {
+            each["patch"]["id"]: (-each["others_fixed"], each["cost"], at)
+            for at, each in enumerate(events[1:-1])
+        }
         for event in events[1:-1]:
             splices = [(PurePath(p).relative_to(root).as_posix(), *e) for p, *e in event["patch"]["splices"]]
             yield Example(
@@ -59,6 +65,7 @@ def _examples_of(bug: Bug, trace: Path) -> Iterator[Example]:
                 event["cost"],
                 event["others_fixed"],
                 event["features"],
+                all(costs[event["patch"]["id"]] < costs[each] for each in event["alike"]),
             )
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise UserError(f"{trace} is damaged. Delete it to do without.") from error

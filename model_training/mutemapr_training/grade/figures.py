@@ -43,7 +43,7 @@ def write_table(graded: Sequence[Graded], file: Path) -> None:
         writer.writerow(
             ["benchmark", "bug", "right", "identical", "confidence", "order", "others_fixed", *names]
         )
-        for e, confidence in graded:
+        for e, confidence in (each for each in graded if each.example.leads_group):
             numbers = [e.is_right, e.is_identical, confidence, e.cost, e.others_fixed]
             numbers += [e.features.get(name, 0) for name in names]
             writer.writerow([e.benchmark, e.bug, *(f"{each:.3g}" for each in numbers)])
@@ -55,7 +55,10 @@ def plot_calibration(graded: Sequence[Graded], file: Path) -> None:
     figure = Figure(figsize=(5, 4), layout="constrained")
     axes = figure.add_subplot(xlabel="confidence", ylabel="share that is right", xlim=(0, 1), ylim=(0, 1.05))
     axes.plot([0, 1], [0, 1], color="grey", linestyle=":")
-    for label, own in (("all patches", graded), ("first fixes", [_first(each) for each in _by_bug(graded)])):
+    for label, own in (
+        ("all groups", [each for each in graded if each.example.leads_group]),
+        ("first fixes", [_first(each) for each in _by_bug(graded)]),
+    ):
         bins = [[e for e in own if min(int(e.confidence * _BINS), _BINS - 1) == at] for at in range(_BINS)]
         points = [(mean(e.confidence for e in b), mean(e.example.is_right for e in b)) for b in bins if b]
         axes.plot(*zip(*points, strict=True), marker="o", label=f"{label} ({len(own)})")
@@ -72,4 +75,4 @@ def _by_bug(graded: Sequence[Graded]) -> list[list[Graded]]:
 
 
 def _first(graded: Sequence[Graded]) -> Graded:
-    return max(graded, key=lambda each: each.confidence)
+    return max((each for each in graded if each.example.leads_group), key=lambda each: each.confidence)

@@ -17,20 +17,25 @@ _PRIOR = dict.fromkeys(DODGES, -1.0) | dict.fromkeys(
 # All that is known of a patch from elsewhere. Its size and shape are not like those of ours.
 _OF_ANY_PATCH = (
     *DODGES,
-    *("passing_calls_changed", "near_passing_changed", "failure_left_nearby", "new_crashes"),
-    *("throws_lost", "variety_lost", "paths_changed", "lines_lost"),
+    *("passing_calls_changed", "passing_states_changed", "paths_changed"),
+    *("failure_left_nearby", "new_crashes", "new_throws", "throws_lost"),
 )
-_RIDGE = 3.0
+# Assumed of others' patches that pass the tests. One study of language models' patches found about as many.
+_SHARE_THAT_IS_RIGHT = 0.7
+_RIDGE = 2.0
 _STEPS = 25
 
 
 def fitted(examples: Sequence[Example]) -> Coefficients:
-    """For others' patches, right and wrong ones count as equally common."""
+    examples = [each for each in examples if each.leads_group]
     sizes = Counter((each.benchmark, each.bug) for each in examples)
     # The patches of one bug are far from independent.
     weights = np.array([sizes[each.benchmark, each.bug] ** -0.5 for each in examples])
     is_right = np.array([each.is_right for each in examples])
-    balanced = weights * weights.sum() / 2 / np.where(is_right, weights @ is_right, weights @ ~is_right)
+    right = weights @ is_right / weights.sum()
+    balanced = weights * np.where(
+        is_right, _SHARE_THAT_IS_RIGHT / right, (1 - _SHARE_THAT_IS_RIGHT) / (1 - right)
+    )
     names = sorted({name for each in examples for name in each.features} | set(DODGES))
     return Coefficients(_fit(examples, names, weights), _fit(examples, _OF_ANY_PATCH, balanced))
 

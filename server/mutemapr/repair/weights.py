@@ -93,7 +93,7 @@ class Weights:
     after_a_change: dict[str, float] = field(
         default_factory=lambda: {
             "bias": 3.0,
-            "cost": -0.1,
+            "cost_per_edit": -0.1,
             "share_of_group": 1.0,  # of its logarithm
             "departs": -1.5,  # from the old version, or was not compared with it
             "takes_back_much": -2.0,

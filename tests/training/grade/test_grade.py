@@ -47,7 +47,7 @@ def test_the_command_labels_the_traces_and_writes_a_ranker_that_a_bundle_can_hol
         (bug / "fix.diff").write_text(unified_diff("A.java", code, code.replace("1", "2")))
         grades = (
             {"event": "grade", "patch": {"id": new, "splices": [["/p/A.java", 18, 19, new]]}}
-            | {"cost": cost, "others_fixed": 0, "features": {"new_crashes": int(new == "3")}}
+            | {"cost": cost, "others_fixed": 0, "alike": [], "features": {"new_crashes": int(new == "3")}}
             for new, cost in (("2", 5), ("3", 4))
         )
         events = [

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import log1p
+from math import sqrt
 
 from mutemapr.jvm.steps import Answer, Call
 from mutemapr.repair.challenge.inquiry import Inquiry, Origin, Replies, Source
@@ -58,29 +58,22 @@ def behaviour_of(inquiry: Inquiry, replies: Replies, edited: Set[int], also_test
     passing = [each.test for each in inquiry.tests if each.passed and each.test in original.paths]
     rerouted = sum(bool((original.paths[t] ^ replies.paths.get(t, frozenset())) - edited) for t in passing)
     lost = {e for e in original.covered - replies.covered - edited if any(e in own for own in inquiry.reach)}
-    before, after = (len({pair[side].text for pair in answers.values()}) for side in (0, 1))
-    features = {
-        "calls": log1p(len(answers)),
-        "mends_a_call": bool(mended),
-        "passing_calls_changed": share(differs, Source.PASSING) ** 0.5,
-        "passing_states_changed": share(lambda old, new: old.state != new.state, Source.PASSING) ** 0.5,
-        "near_passing_changed": share(differs, Source.NEAR_PASSING) ** 0.5,
-        "near_failing_changed": share(differs, Source.NEAR_FAILING) ** 0.5,
+    # Their roots count, since one odd call among many already tells much.
+    shares = {
+        "passing_calls_changed": share(differs, Source.PASSING),
+        "passing_states_changed": share(lambda old, new: old.state != new.state, Source.PASSING),
         "failure_left_nearby": share(
             lambda old, new: _is_broken(new) and old.text == new.text in mended, Source.NEAR_FAILING
-        )
-        ** 0.5,
-        "new_crashes": share(lambda old, new: _is_broken(new) and not _is_broken(old)) ** 0.5,
-        "new_throws": share(lambda old, new: new.thrown and not new.is_crash and old.value) ** 0.5,
-        "throws_lost": share(lambda old, new: old.thrown and not old.is_crash and new.value) ** 0.5,
-        "variety_lost": max(0, before - after) / max(1, before),
-        "paths_changed": rerouted / max(1, len(passing)),
-        "lines_lost": log1p(len(lost)),
+        ),
+        "new_crashes": share(lambda old, new: _is_broken(new) and not _is_broken(old)),
+        "new_throws": share(lambda old, new: new.thrown and not new.is_crash and old.value),
+        "throws_lost": share(lambda old, new: old.thrown and not old.is_crash and new.value),
     }
     return Behaviour(
         answers,
         inquiry.calls,
-        {name: float(value) for name, value in features.items()},
+        {name: sqrt(each) for name, each in shares.items()}
+        | {"paths_changed": rerouted / max(1, len(passing))},
         any(new.breaks_equality and not old.breaks_equality for old, new in answers.values()),
         bool(lost - also_tested) and len(answers) >= _ENOUGH_CALLS,
     )

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import exp, log, log1p
+from pathlib import Path
 from typing import NamedTuple
 
 from mutemapr.jvm.outcome import Outcome
 from mutemapr.repair.baseline.outcomes import Baseline
-from mutemapr.repair.baseline.reach import lines_of
 from mutemapr.repair.challenge.behaviour import Behaviour
 from mutemapr.repair.diagnose.suspect import Suspect
 from mutemapr.repair.generate.titles import title_of_last_resort
@@ -24,7 +24,6 @@ from mutemapr.repair.weights import WEIGHTS
 from mutemapr.repair.workspace.history import History
 
 _LEAST_SHARE = 1e-4
-_HIGHEST_COST = 20
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Standing(NamedTuple):
     # Its part of the probability of them all.
     share: float
     # The lower, the better.
-    order: tuple[int, float]
+    order: tuple[float, ...]
     features: Mapping[str, float]
 
 
@@ -67,7 +66,7 @@ class PatchRanker:
     ) -> None:
         self._baseline, self._coefficients, self._regression = baseline, coefficients, regression
         self._has_culprit = bool(regression and regression.in_main_code)
-        self._beliefs = {(each.statement.path, each.line): each.belief for each in reversed(suspects)}
+        self._suspects = suspects
         green = regression.change.version if regression else None
         self._diff = partial(
             Diff, program=baseline.build.program, history=history, last_green=green, failing=failing
@@ -89,7 +88,9 @@ class PatchRanker:
             }
         else:
             features |= shape_of(diff) | self._support(patch)
-        return Evidence(patch, cost, fixed, features | {"cost": min(patch.cost, _HIGHEST_COST)})
+        return Evidence(
+            patch, cost, fixed, features | {"cost_per_edit": patch.cost / max(1, len(patch.edits))}
+        )
 
     def challenged(self, evidence: Evidence, behaviour: Behaviour) -> Evidence:
         """After a change of the user's, it is the old version that a patch has to agree with."""
@@ -101,18 +102,22 @@ class PatchRanker:
         return replace(evidence, features={**evidence.features, **seen}, behaviour=behaviour)
 
     def standings(self, rivals: Sequence[Evidence]) -> list[Standing]:
-        """Patches that behave alike share their probability."""
+        """Patches that behave alike share their probability, and follow the most natural among them."""
         costs = [each.cost + WEIGHTS.other_failure_fixed * each.others_fixed for each in rivals]
         least = min(costs, default=0)
         weights = [exp(least - each) for each in costs]
-        groups = [(each.behaviour and each.behaviour.likeness) or at for at, each in enumerate(rivals)]
-        masses, total = defaultdict[object, float](float), sum(weights)
-        for group, weight in zip(groups, weights, strict=True):
-            masses[group] += weight
-        return [
-            self._standing(each, weight / total, masses[group] / total)
-            for each, weight, group in zip(rivals, weights, groups, strict=True)
-        ]
+        groups = defaultdict[object, list[int]](list)
+        for at in sorted(range(len(rivals)), key=costs.__getitem__):
+            groups[((behaviour := rivals[at].behaviour) and behaviour.likeness) or at].append(at)
+        found, total = {}, sum(weights)
+        for group in groups.values():
+            mass = sum(weights[at] for at in group) / total
+            own = [self._standing(rivals[at], weights[at] / total, mass) for at in group]
+            found |= {
+                at: each._replace(order=(*own[0].order, costs[at]))
+                for at, each in zip(group, own, strict=True)
+            }
+        return [found[at] for at in range(len(rivals))]
 
     def is_doubtful(self, patch: Patch) -> bool:
         return not WEIGHTS.warnings.keys().isdisjoint(dodges_in(self._diff(patch, behaviour=Behaviour())))
@@ -128,23 +133,23 @@ class PatchRanker:
         return tuple(each for each in CHECKS if each.applies(diff))
 
     def _standing(self, evidence: Evidence, share: float, share_of_group: float) -> Standing:
-        shares = {"share": share, "share_of_group": share_of_group}
-        features = {**evidence.features, **{name: log(max(e, _LEAST_SHARE)) for name, e in shares.items()}}
+        features = {**evidence.features, "share_of_group": log(max(share_of_group, _LEAST_SHARE))}
         confidence = confidence_of(
             features, WEIGHTS.after_a_change if self._has_culprit else self._coefficients.found
         )
         order = -evidence.others_fixed, evidence.cost if self._has_culprit else -confidence
         return Standing(confidence, share, order, features)
 
+    def _belief_at(self, path: Path, line: int) -> float:
+        """A statement may take several lines."""
+        above = (each for each in self._suspects if each.statement.path == path and each.line <= line)
+        return max(((each.line, each.belief) for each in above), default=(0, 0))[1]
+
     def _support(self, patch: Patch) -> dict[str, float]:
-        """From the diagnosis, and from the tests that it has passed."""
-        baseline = self._baseline
-        belief = max((self._beliefs.get(each[:2], 0) for each in patch.edits), default=0)
-        return {
-            "belief": log(max(belief, _LEAST_SHARE)),
-            "failing_tests": log(max(1, len(baseline.targets))),
-            "passing_tests": log1p(len(baseline.passing_coverage.through(lines_of(patch, baseline)))),
-        }
+        """From the diagnosis, and from the failures: an edit that cures many is seldom a coincidence."""
+        belief = max((self._belief_at(each.path, each.line) for each in patch.edits), default=0)
+        failures = max(1, len(self._baseline.targets)) / max(1, len(patch.edits))
+        return {"belief": log(max(belief, _LEAST_SHARE)), "failures_per_edit": log(failures)}
 
 
 def dodges_in(diff: Diff) -> dict[str, float]:

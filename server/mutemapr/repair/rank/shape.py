@@ -6,43 +6,25 @@ from math import log1p
 
 from tree_sitter import Node
 
-from mutemapr.java.syntax.nodes import CALLS, is_statement, part, text
+from mutemapr.java.syntax.nodes import CALLS, part, text
 from mutemapr.java.syntax.tokens import tokens
 from mutemapr.repair.diagnose.expected_exception import expected_exception
 from mutemapr.repair.rank.diff import Diff
-
-_JUMPS = {"return_statement", "break_statement", "continue_statement"}
-_BRANCHES = {"if_statement", "ternary_expression"}
 
 
 def shape_of(diff: Diff) -> dict[str, float]:
     before, after = (_tokens(each) for each in (diff.before, diff.after))
     gone, come = before - after, after - before
-    words = [each for each in (*gone, *come) if each[0].isalnum() or each[0] in "\"'_$"]
-    checks_null, throws = diff.adds(_is_null_check), diff.adds(lambda node: node.type == "throw_statement")
     has_crashed = any((each.failure or "").endswith("NullPointerException") for each in diff.failing)
+    checks_null, throws = diff.adds(_is_null_check), diff.adds(lambda node: node.type == "throw_statement")
     features = {
         "further_edits": log1p(max(0, len(diff.patch.edits) - 1)),
-        "kinds_of_edit": log1p(max(0, len({each.template for each in diff.patch.edits}) - 1)),
-        "tokens_added": log1p(come.total()),
         "tokens_removed": log1p(gone.total()),
-        "only_operators": not words,
-        "only_names": bool(gone)
-        and gone.total() == come.total()
-        and all(e[0].isalpha() for e in (*gone, *come)),
-        "adds_branch": diff.adds(lambda node: node.type in _BRANCHES) and not (checks_null or throws),
+        "only_operators": not any(each[0].isalnum() or each[0] in "\"'_$" for each in (*gone, *come)),
         "adds_clause": bool(come["&&"] or come["||"]) and not checks_null,
-        "removes_clause": bool(gone["&&"] or gone["||"]) and not (come["&&"] or come["||"]),
-        "adds_jump": diff.adds(lambda node: node.type in _JUMPS),
-        "adds_literal": diff.adds(
-            lambda node: node.type.endswith("_literal") or node.type in ("true", "false")
-        )
-        and not checks_null,
         "removes_call": diff.removes(lambda node: node.type in CALLS),
-        "removes_statement": diff.removes(is_statement),
         "leaves_name_unused": bool(_unused(diff.after) - _unused(diff.before)),
         "checks_the_null": checks_null and has_crashed,
-        "checks_other_null": checks_null and not has_crashed,
         "throws_as_expected": throws and expected_exception(diff.failing, diff.program) is not None,
     }
     return {name: float(value) for name, value in features.items()}
