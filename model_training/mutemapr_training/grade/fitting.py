@@ -60,4 +60,5 @@ def _fit(examples: Sequence[Example], names: Sequence[str], weights: np.ndarray)
         slope = rows.T @ (weights * (chances - labels)) + ridge * (found - prior)
         curvature = (rows.T * weights * chances * (1 - chances)) @ rows + np.diag(ridge)
         found -= np.linalg.solve(curvature, slope)
+    found = np.where(prior < 0, np.minimum(found, 0), found)  # a warning never speaks for a patch
     return dict(zip([BIAS, *names], found.round(3).tolist(), strict=True))

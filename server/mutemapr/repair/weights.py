@@ -92,9 +92,9 @@ class Weights:
     # The log-odds that a fix is right, where a culprit is known. Otherwise the bundle's fitted ones count.
     after_a_change: dict[str, float] = field(
         default_factory=lambda: {
-            "bias": 3.0,
+            "bias": 0.5,
             "cost_per_edit": -0.1,
-            "share_of_group": 1.0,  # of its logarithm
+            "share_of_group": 2.5,
             "departs": -1.5,  # from the old version, or was not compared with it
             "takes_back_much": -2.0,
             "dodges": -2.0,

@@ -23,7 +23,7 @@ from mutemapr.repair.regression.regression import MOST_TOKENS_OF_A_SLIP, Regress
 from mutemapr.repair.weights import WEIGHTS
 from mutemapr.repair.workspace.history import History
 
-_LEAST_SHARE = 1e-4
+_LEAST_BELIEF = 1e-4
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,9 @@ class PatchRanker:
         return tuple(each for each in CHECKS if each.applies(diff))
 
     def _standing(self, evidence: Evidence, share: float, share_of_group: float) -> Standing:
-        features = {**evidence.features, "share_of_group": log(max(share_of_group, _LEAST_SHARE))}
+        features = {**evidence.features, "share_of_group": share_of_group}
+        # A small edit without a rival is the surest kind, and neither says much alone.
+        features["share_if_small"] = features.pop("is_small", 0) * share_of_group
         confidence = confidence_of(
             features, WEIGHTS.after_a_change if self._has_culprit else self._coefficients.found
         )
@@ -149,7 +151,7 @@ class PatchRanker:
         """From the diagnosis, and from the failures: an edit that cures many is seldom a coincidence."""
         belief = max((self._belief_at(each.path, each.line) for each in patch.edits), default=0)
         failures = max(1, len(self._baseline.targets)) / max(1, len(patch.edits))
-        return {"belief": log(max(belief, _LEAST_SHARE)), "failures_per_edit": log(failures)}
+        return {"belief": log(max(belief, _LEAST_BELIEF)), "failures_per_edit": log(failures)}
 
 
 def dodges_in(diff: Diff) -> dict[str, float]:
