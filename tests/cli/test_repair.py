@@ -102,17 +102,13 @@ def test_two_runs_at_once_both_repair_and_change_no_file(folder):
         (FILE, 3, 0.7071, 1)
     ]
     assert 0 < result["stats"]["search_seconds"] < result["stats"]["seconds"]
-    first, second = result["fixes"]
-    assert (first["grade"], result["stopped"], first["confidence"] >= second["confidence"]) == (
-        "likely",
-        "settled",
-        True,
-    )
-    assert first["diff"] != second["diff"]
+    first = result["fixes"][0]
+    assert (first["grade"], result["stopped"], "years >= 18" in first["diff"]) == ("likely", "settled", True)
+    assert first["alike"]
     assert (first["verified"], first["tests_run"], first["edits"][0]["line"]) == (True, 2, 3)
     (finding,) = json.loads(sarif.read_bytes())["runs"][0]["results"]
     assert finding["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == FILE
-    assert len(finding["fixes"]) == 2
+    assert [each["properties"]["grade"] for each in finding["fixes"]] == [e["grade"] for e in result["fixes"]]
     subprocess.run(["git", "apply", patch], cwd=folder, check=True)
     assert run(folder, "--check")[:2] == (0, "The tests already pass.\n")
 
@@ -133,11 +129,17 @@ def test_a_terminal_gets_colours_and_apply_writes_the_fix(folder):
     assert (folder / FILE).read_text() != AGE
 
 
-def test_in_a_terminal_an_answer_narrows_the_fixes_and_the_chosen_one_is_written(folder, monkeypatch):
+def test_in_a_terminal_an_answer_narrows_the_fixes_and_the_chosen_one_is_written(tmp_path, monkeypatch):
+    test = "public class SumTest { @Test public void both() { assertEquals(4, Sum.of(2, 2)); } }"
+    folder = write(
+        tmp_path / "sum", Sum="class Sum { static int of(int a, int b) { return a - b; } }", SumTest=test
+    )
     monkeypatch.delenv("CI", raising=False)
     ours, theirs = pty.openpty()
     shown = b""
-    with start(folder, "--top", "2", stdin=theirs, stdout=theirs, stderr=theirs) as process:
+    with start(
+        folder, "--top", "2", "--timeout", "10", stdin=theirs, stdout=theirs, stderr=theirs
+    ) as process:
         os.close(theirs)
         os.write(
             ours, b"2\n1\n2\n"
@@ -146,9 +148,9 @@ def test_in_a_terminal_an_answer_narrows_the_fixes_and_the_chosen_one_is_written
             while chunk := os.read(ours, 1 << 16):
                 shown += chunk
     os.close(ours)
-    assert (process.returncode, b"What should `Age.isAdult(" in shown) == (0, True)
-    assert b"Applied fix 2 to src/main/java/Age.java." in shown
-    assert "years >= 18" not in (folder / FILE).read_text() != AGE
+    assert (process.returncode, b"What should `Sum.of(" in shown) == (0, True)
+    assert b"Applied fix 2 to src/main/java/Sum.java." in shown
+    assert "a - b;" not in (folder / MAIN / "Sum.java").read_text()
 
 
 def test_a_fix_that_is_not_likely_is_written_only_on_demand(tmp_path):
@@ -282,6 +284,6 @@ def test_the_failure_gives_a_string_and_two_methods_change_together(tmp_path):
             }
         }"""
     folder = write(tmp_path / "hall", Seat=seat, SeatTest=test)
-    (fix,) = json.loads(run(folder, "--json", "--top", "1")[1])["fixes"]
+    (fix,) = json.loads(run(folder, "--json", "--top", "1", "--timeout", "40")[1])["fixes"]
     assert fix["verified"]
     assert {each["template"] for each in fix["edits"]} == {"MEQ1", "MLE4"}

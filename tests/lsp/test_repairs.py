@@ -105,8 +105,8 @@ def test_a_repair_leaves_diagnostics_and_verified_actions_until_the_code_changes
     )
     assert f"It also changes `{best['also_changes'][0]['call']}`" in diagnostic["message"]
     others = [each["message"] for each in editor.diagnostics[uri] if each is not diagnostic]
-    assert others
-    assert all(re.match(r"Possible cause of 1 failing test\.\n.*It ran in", each, re.S) for each in others)
+    assert any(re.match(r"Possible cause of 1 failing test\.\n.*It ran in", each, re.S) for each in others)
+    assert not any("No real fix" in each for each in others)
     [link] = diagnostic["relatedInformation"]
     assert link["location"]["uri"] == source(shop, "CartTest").as_uri()
     lines = source(shop, "CartTest").read_text().splitlines()
@@ -307,7 +307,7 @@ def test_a_start_with_other_tests_replaces_the_first_and_a_disabled_test_is_call
     uri = slow_down_tests(editor, shop)
     first = start_and_wait(editor, shop)
     editor.type(uri, "void emptyCart", "@org.junit.jupiter.api.Disabled void emptyCart")
-    report = editor.repair(shop, tests=["shop.CartTest#emptyCartCostsNothing"])
+    report = editor.repair(shop, token="other", tests=["shop.CartTest#emptyCartCostsNothing"])
     assert report["message"] == "shop.CartTest#emptyCartCostsNothing is disabled, so it does not run."
     assert editor.result(first)["message"] == "Another repair has taken the place of this one."
     passing = editor.repair(shop, tests=["shop.ShippingTest#lightParcelPaysBasePrice"])

@@ -311,7 +311,7 @@ def test_a_repair_mends_the_cause_that_it_can_and_explains_the_other(running):
     ],
 )
 def test_a_fix_says_what_it_changes_in_the_failing_run(running, test, explanation):
-    (fix,) = result_json(running.repair(Request((test,), top=1)))["fixes"]
+    (fix,) = result_json(running.repair(Request((test,), timeout=20, top=1)))["fixes"]
     assert fix["explanation"] == explanation
 
 

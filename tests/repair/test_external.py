@@ -114,7 +114,9 @@ def test_external_tests_are_named_and_left_out(bank, database):
     assert database.count() == 2
 
 
-def test_a_failure_that_only_an_external_test_shows_needs_the_option(bank):
+def test_a_failure_that_only_an_external_test_shows_needs_the_option_and_no_varied_call_gets_it(
+    bank, database
+):
     result = bank[1].repair(Request(("ToolTest",), top=1))
     assert (result.status, result.stats.candidates, result.external_tests) == ("not-repaired", 0, EXTERNAL)
     assert (
@@ -125,6 +127,7 @@ def test_a_failure_that_only_an_external_test_shows_needs_the_option(bank):
         .status
         == "repaired"
     )
+    assert database.count() == 2
 
 
 def test_a_candidate_reaches_the_database_only_with_the_option_and_never_after_a_save(bank, database):

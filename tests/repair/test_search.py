@@ -10,7 +10,6 @@ from mutemapr.errors import UserError
 from mutemapr.jvm.process import StoppedError
 from mutemapr.repair import descent, loop, session
 from mutemapr.repair.confirm.confirmer import Confirmer
-from mutemapr.repair.rank.ranker import Features
 from mutemapr.repair.request import Request
 from mutemapr.repair.search.clock import Clock
 from mutemapr.repair.weights import WEIGHTS
@@ -207,7 +206,7 @@ def test_the_trace_has_every_step(repair, tmp_path):
     assert events["start"][0]["weights"] == asdict(WEIGHTS)
     searched = [(each["file"], each["line"]) for each in events["suspects"][0]["suspects"]]
     assert searched == [(str(each.path), each.line) for each in result.suspicious]
-    best = min(events["ranking"], key=lambda each: Features(**each["features"]).cost)["patch"]
+    best = events["grade"][0]["patch"]
     assert best["title"] == result.fixes[0].title
     assert [each["verified"] for each in events["confirmation"] if each["patch"] == best] == [True]
     assert events["result"][0]["status"] == "repaired"

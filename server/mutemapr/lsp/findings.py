@@ -54,7 +54,9 @@ class Mark:
 def marks_of(run: Run, documents: Documents) -> dict[tuple[Path, int], Mark]:
     """By file and line."""
     result = run.result
-    verified = [fix for fix in result.fixes if fix.verified]
+    verified = [
+        e for e in result.fixes if e.verified and (e.grade != "workaround" or result.has_only_workarounds)
+    ]
     places = [place for fix in verified for place in _places(fix)]
     suspects = {(e.path, e.line): (tests, e.why) for tests, e in result.leading_suspects(_SUSPICIOUS_LINES)}
     culprits = {(each.path, each.line) for each in result.culprits}

@@ -37,46 +37,58 @@ class Selection:
         """Those through which it can affect a class that has not run yet. None if that can be any class."""
         if self._needs_all(patch) or not self._suite.unknown:
             return None
-        footprint = self._affected(patch, worker)[1]
+        footprint = self._affected(patch, self._written(patch, worker))[1]
         if not footprint.writes.isdisjoint((JVM, BY_REFLECTION)):
             return None
         dependencies = self._suite.dependencies
         files = set(map(str, patch.splices)) | dependencies.declaring(footprint.classes_written)
         return files | dependencies.using_files if footprint.writes_files else files
 
-    def classes(self, patch: Patch, worker: Worker, is_generous: bool = True) -> set[EntryClass]:
-        """Among those that have run. Where a JVM has to start anyway, quick ones may as well join."""
-        baseline, everything = self._baseline, self.everything
-        if self._needs_all(patch) or (is_generous and self.is_quick(everything)):
-            return everything
-        needed = self._affected(patch, worker)[0]
+    def classes(self, patch: Patch, worker: Worker) -> set[EntryClass]:
+        """Among those that have run. A JVM has to start anyway, so quick ones may as well join."""
+        if self._needs_all(patch) or self.is_quick(self.everything):
+            return self.everything
+        needed = self._affected(patch, self._written(patch, worker))[0]
         in_files = classes_of(self._running_files_of(patch))
-        needed = needed | in_files if is_generous and self.is_quick(needed | in_files) else needed
-        needed |= classes_of(baseline.accompanied(list(baseline.targets.values())))
-        # And those that set the scene for them.
-        return self._closure(needed, Footprint(), lambda chosen, other: other.feeds(chosen))[0] & everything
+        return self._with_scene(needed | in_files if self.is_quick(needed | in_files) else needed)
+
+    def needed(self, patch: Patch, written: Footprint) -> set[EntryClass]:
+        """No more than it takes, for a patch of method bodies whose runs have that footprint."""
+        return self._with_scene(self._affected(patch, written)[0])
+
+    def _with_scene(self, classes: set[EntryClass]) -> set[EntryClass]:
+        """With the targets' classes, and those that set the scene for any of them."""
+        baseline = self._baseline
+        classes = classes | classes_of(baseline.accompanied(list(baseline.targets.values())))
+        return (
+            self._closure(classes, Footprint(), lambda chosen, other: other.feeds(chosen))[0]
+            & self.everything
+        )
 
     def _needs_all(self, patch: Patch) -> bool:
         """Javac copies a constant to wherever it is used, without a trace. Some files have no probes."""
         has_probes = all(file.first_probe is not None for file in self._program.files_in(patch))
         return self._whole_suite or not has_probes or bool(self._program.declarations_changed_by(patch))
 
-    def _affected(self, patch: Patch, worker: Worker) -> tuple[set[EntryClass], Footprint]:
+    def _affected(self, patch: Patch, written: Footprint) -> tuple[set[EntryClass], Footprint]:
         """Those that run a changed member, and those that read what any of them writes."""
         baseline, everything = self._baseline, self.everything
-        if (reach := reach_of(patch, baseline)) is None:  # an initialiser runs once, for all who name it
-            tests = self._running_files_of(patch)
-            files = list(map(str, patch.splices))
-            direct = classes_of(tests).union(self._suite.dependencies.affected(everything, files))
-        else:
-            direct = classes_of(tests := self._running(reach))
+        direct = classes_of(self._reaching(patch))
+        if reach_of(patch, baseline) is None:  # an initialiser runs once, for all who name it
+            direct.update(self._suite.dependencies.affected(everything, list(map(str, patch.splices))))
         known, sources = baseline.footprints, {f"{FILE}{path}" for path in patch.splices}
         direct |= {e for e in everything if e not in known or not sources.isdisjoint(known[e].reads)}
-        direct |= baseline.dormant
-        key = patch.key, len(tests)
-        if key not in self._footprints:
+        return self._closure(direct | baseline.dormant, written, Footprint.feeds)
+
+    def _reaching(self, patch: Patch) -> list[Outcome]:
+        reach = reach_of(patch, self._baseline)
+        return self._running_files_of(patch) if reach is None else self._running(reach)
+
+    def _written(self, patch: Patch, worker: Worker) -> Footprint:
+        tests = self._reaching(patch)
+        if (key := (patch.key, len(tests))) not in self._footprints:
             self._footprints[key] = self._footprint_with(patch, tests, worker)
-        return self._closure(direct, self._footprints[key], Footprint.feeds)
+        return self._footprints[key]
 
     def _running_files_of(self, patch: Patch) -> list[Outcome]:
         return self._running(tuple(file.probes() for file in self._program.files_in(patch)))

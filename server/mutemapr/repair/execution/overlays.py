@@ -56,11 +56,16 @@ def overlays_of(build: Build, worker: Worker, patches: Sequence[Patch]) -> Itera
 
 
 @contextmanager
-def overlay_of(build: Build, worker: Worker, patch: Patch, flavour: Flavour) -> Iterator[Overlay]:
-    """The files just as the patch leaves them. Their lines keep the probes of the original lines."""
+def overlay_of(
+    build: Build, worker: Worker, patch: Patch, flavour: Flavour, shift: int = 0
+) -> Iterator[Overlay]:
+    """The files just as the patch leaves them. Each line has the probe of the original, plus `shift`."""
     sources = {
         file: Source(
-            file.path, [Piece(file.patched(patch).decode())], file.first_probe, file.original_lines(patch)
+            file.path,
+            [Piece(file.patched(patch).decode())],
+            None if file.first_probe is None else file.first_probe + shift,
+            file.original_lines(patch),
         )
         for file in files_to_compile(build.program, patch)
     }

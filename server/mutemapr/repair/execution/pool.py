@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from queue import LifoQueue
 from threading import Event
@@ -44,27 +45,29 @@ class Worker:
         self.conditions = conditions
         self._budget = budget
         self._copies: dict[Path, ScratchCopy] = {}
-        # By module, the one used last at the end.
-        self._runners: dict[str, Runner] = {}
-        self._builds: dict[str, Build] = {}
+        # By module and whether it is sealed, the one used last at the end.
+        self._runners: dict[tuple[str, bool], Runner] = {}
+        self._builds: dict[tuple[str, bool], Build] = {}
 
     def has_warm_jvm(self, module_name: str) -> bool:
-        return module_name in self._runners
+        return (module_name, False) in self._runners
 
-    def warm_runner(self, build: Build, module_name: str) -> Runner:
-        runner = self._runners.pop(module_name, None)
+    def warm_runner(self, build: Build, module_name: str, is_sealed: bool = False) -> Runner:
+        """A sealed one has no network and starts no process, whatever candidates may do."""
+        key = module_name, is_sealed and self.conditions.external.admits_candidates
+        runner = self._runners.pop(key, None)
         module = next(each for each in build.program.project.modules if each.name == module_name)
-        if runner and self._builds[module_name] is not build:
-            runner.follow(build.launch_classpath(module, "instrumented"), restarts=build.has_resources)
-        self._builds[module_name] = build
         if runner is None:
             self._make_room()
+            conditions = replace(self.conditions, external=ExternalAccess()) if key[1] else self.conditions
             classpath = build.launch_classpath(module, "instrumented")
             scratch_copy = self.scratch_copy(_origin(build, module))
             runner = Runner(
-                self.conditions, module, classpath, scratch_copy, self._budget.warm_jvm, FOR_CANDIDATES
+                conditions, module, classpath, scratch_copy, self._budget.warm_jvm, FOR_CANDIDATES
             )
-        self._runners[module_name] = runner
+        elif self._builds[key] is not build:
+            runner.follow(build.launch_classpath(module, "instrumented"), restarts=build.has_resources)
+        self._runners[key], self._builds[key] = runner, build
         return runner
 
     @contextmanager

@@ -21,7 +21,7 @@ from mutemapr.repair.judge.verdict import Outcomes
 from mutemapr.repair.patch import Change, Patch
 from mutemapr.repair.workspace.program import SourceFile
 
-THROWS = 'if (true) throw new java.lang.Error("canary");'
+_THROWS = 'if (true) throw new java.lang.Error("canary");'
 _DOES_NOTHING = ";"
 _CLASSES_TRIED = 2
 _LEAST_MILLIS_IN_A_NEW_JVM = 5000
@@ -30,7 +30,7 @@ _LEAST_MILLIS_IN_A_NEW_JVM = 5000
 def fastest_way(baseline: Baseline, places: Iterable[tuple[SourceFile, int]], worker: Worker) -> Way:
     """The canary goes into the methods and constructors around these offsets."""
     members = dict.fromkeys((file, member) for file, at in places if (member := file.body_at(at)))
-    canary, idle = (at_start_of(members, code) for code in (THROWS, _DOES_NOTHING))
+    canary, idle = (_at_start_of(members, code) for code in (_THROWS, _DOES_NOTHING))
     reached = baseline.failing_coverage.through(
         tuple(file.probes(*each.byte_range) for file, each in members)
     )
@@ -71,7 +71,7 @@ def _obstacle(
     return None
 
 
-def at_start_of(members: Iterable[tuple[SourceFile, Node]], code: str) -> Patch:
+def _at_start_of(members: Iterable[tuple[SourceFile, Node]], code: str) -> Patch:
     starts = ((file.path, variable_span(member)[0]) for file, member in members)
     return Patch(tuple(Change(path, (Splice(at, at, code),)) for path, at in starts), "given")
 

@@ -88,12 +88,15 @@ class Trials:
         like: Trial = Trial(()),  # noqa: B008 - a tuple
         is_promising: bool = False,
     ) -> Outcomes:
-        """Only in a warm JVM."""
+        """Only in a warm JVM. Other values lead where no test goes, so it is sealed if the tests allow."""
         found: Outcomes = {}
+        is_sealed = not any(each.is_external for each in tests)
         for module in dict.fromkeys(each.test.module for each in tests):
             own = (each for each in tests if each.test.module == module)
             trial = like._replace(groups=groups_of(own, partial(self.limits, is_promising=is_promising)))
-            for outcomes in worker.warm_runner(self._build, module).trials([trial], overlays, lens):
+            for outcomes in worker.warm_runner(self._build, module, is_sealed).trials(
+                [trial], overlays, lens
+            ):
                 found |= merged(outcomes or ())
         return found
 
@@ -105,7 +108,7 @@ class Trials:
         carving: Carving | None = None,
         is_promising: bool = False,
     ) -> Outcomes:
-        """In a warm JVM. To be carved, each test is a group of its own."""
+        """In a sealed warm JVM. To be carved, each test is a group of its own."""
         found: Outcomes = {}
         limits, probes = partial(self.limits, is_promising=is_promising), self._build.program.probe_count
         for module in dict.fromkeys(each.test.module for each in tests):
@@ -114,20 +117,17 @@ class Trials:
             )
             parts = [[each] for each in own] if carving else [own]
             trial = Trial([group for each in parts for group in groups_of(each, limits)])
-            for outcomes in worker.warm_runner(self._build, module).trials(
-                [trial], overlays, carving, probes
-            ):
+            runner = worker.warm_runner(self._build, module, is_sealed=True)
+            for outcomes in runner.trials([trial], overlays, carving, probes):
                 found |= merged(outcomes or ())
         return found
 
     def replayed(
         self, worker: Worker, overlays: Sequence[Path], module: str, calls: Sequence[Call]
     ) -> Outcome | None:
-        """In a warm JVM. None if a call has ended it."""
-        trial, runner = (
-            Trial([Group(WHOLE_CLASS, (WHOLE_CLASS,), _MILLIS_FOR_CALLS)]),
-            worker.warm_runner(self._build, module),
-        )
+        """In a sealed warm JVM. None if a call has ended it."""
+        trial = Trial([Group(WHOLE_CLASS, (WHOLE_CLASS,), _MILLIS_FOR_CALLS)])
+        runner = worker.warm_runner(self._build, module, is_sealed=True)
         (outcomes,) = runner.trials([trial], overlays, Replay(calls), self._build.program.probe_count)
         return outcomes[0] if outcomes else None
 

@@ -109,7 +109,7 @@ class PatchRanker:
         groups = defaultdict[object, list[int]](list)
         for at in sorted(range(len(rivals)), key=costs.__getitem__):
             groups[((behaviour := rivals[at].behaviour) and behaviour.likeness) or at].append(at)
-        found, total = {}, sum(weights)
+        found, total = dict[int, Standing](), sum(weights)
         for group in groups.values():
             mass = sum(weights[at] for at in group) / total
             own = [self._standing(rivals[at], weights[at] / total, mass) for at in group]

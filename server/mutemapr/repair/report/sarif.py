@@ -25,10 +25,10 @@ Json = dict[str, Any]
 def result_sarif(result: Result) -> Json:
     """One finding with all the verified fixes. Without a real fix, the most suspicious lines come first."""
     root = repository_root(result.project.root)
+    has_real_fix = result.status == "repaired" and not result.has_only_workarounds
     findings = [
         _finding("suspicious-line", "note", _suspected(each, tests), relative(each.path, root), each.line)
-        for tests, each in result.leading_suspects(_SHOWN_SUSPECTS)
-        if result.status != "repaired" or result.has_only_workarounds
+        for tests, each in result.leading_suspects(0 if has_real_fix else _SHOWN_SUSPECTS)
     ]
     if fixes := [fix for fix in result.fixes if fix.verified]:
         edit = fixes[0].edits[0]

@@ -44,7 +44,7 @@ def result_of(cases: Sequence[Case], findings: Findings, is_graded: bool) -> Res
     baseline = findings.suite.baseline
     project = baseline.build.program.project
     graded = [(_graded(each, findings) if is_graded else _repair(each, project), each) for each in cases]
-    graded.sort(key=lambda each: _order(each[0]))
+    graded.sort(key=lambda each: (_order(each[0]), len(each[1].compared.differences)))
     fixes, best = tuple(fix for fix, _ in graded), graded[0][1].judgement
     failures = findings.failures() if best.targets is None else best.targets
     status: Status = "repaired" if failures else "already-passing"
