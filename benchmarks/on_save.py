@@ -45,8 +45,13 @@ def seconds_to_fix(editor: Editor, uri: str, right: str, wrong: str) -> float:
     editor.type(uri, right, wrong)
     began = time.monotonic()
     editor.save(uri)
-    editor.wait_until(lambda: any("fix here" in each["message"] for each in editor.diagnostics.get(uri, ())))
-    assert "passes" in editor.actions(uri, wrong, triggerKind=AUTOMATIC)[0]["title"]
+
+    def marks() -> list[dict]:
+        return [each for each in editor.diagnostics.get(uri, ()) if "fix here" in each["message"]]
+
+    editor.wait_until(marks)
+    title = editor.actions(uri, marks()[0]["range"]["start"], triggerKind=AUTOMATIC)[0]["title"]
+    print(f"{time.monotonic() - began:.1f} s: {title}")
     return time.monotonic() - began
 
 

@@ -1,5 +1,6 @@
 -- Run with the documented set-up as init file, and the example's Cart.java open.
 local patience = 240000
+local seen = {}
 local buffer = vim.api.nvim_get_current_buf()
 
 local function text()
@@ -29,7 +30,7 @@ local function undo()
 end
 
 wait_for("the server", function() return vim.lsp.get_clients({ bufnr = buffer })[1] ~= nil end)
-local seen = { encoding = vim.lsp.get_clients()[1].offset_encoding }
+seen.encoding = vim.lsp.get_clients()[1].offset_encoding
 
 -- Unsaved, and wider in bytes than in characters.
 local row = vim.fn.search("if (subtotal >", "cw") - 1
