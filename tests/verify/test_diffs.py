@@ -25,6 +25,7 @@ AS_SAVED = {
     "powershell": DIFF.replace("\n", "\r\n").encode("utf-16"),
     "no last line end": DIFF.rstrip("\n").encode(),
     "blanks trimmed": re.sub(r" +\n", "\n", DIFF).encode(),
+    "blanks added": DIFF.replace("\n \n", "\n   \n").replace(".java\n", ".java \n").encode(),
     "no prefixes": DIFF.replace(" a/", " ").replace(" b/", " ").encode(),
     "two folders": DIFF.replace(" a/", " old/").replace(" b/", " new/").encode(),
     "backup": DIFF.replace(f"a/{FILE}", f"{FILE}.orig\t2026-01-01 10:00:00").replace(" b/", " ").encode(),

@@ -73,6 +73,7 @@ def _readings(diff: bytes, encoding: str) -> Iterator[tuple[bytes, bool, list[st
     transcoded = plain.decode(errors="replace").encode(encoding, "replace").removeprefix("".encode(encoding))
     for options in ([], ["--ignore-whitespace"]):
         yield from ((each, False, options) for each in dict.fromkeys([plain, transcoded]))
+    yield re.sub(rb"(?m)[ \t]+$", b"", plain), False, ["--ignore-whitespace"]
 
 
 def _tried(
