@@ -222,9 +222,10 @@ class Display:
     def _failures(self, failures: Sequence[Failure]) -> None:
         if failures:
             self._say("If a test expects the wrong thing, fix the test instead:")
-        for each in list({without_arguments(e.test): e for e in reversed(failures)}.values())[::-1][
-            :_SHOWN_TESTS
-        ]:
+        first_of_each: dict[str, Failure] = {}
+        for each in failures:
+            first_of_each.setdefault(without_arguments(each.test), each)
+        for each in list(first_of_each.values())[:_SHOWN_TESTS]:
             self._say(f"  {each.test}: {' '.join(str(each).splitlines())}")
 
     def _tests(self, heading: str, names: Sequence[str], limit: int = _SHOWN_TESTS) -> None:

@@ -54,37 +54,23 @@ class Loop:
             if not (verified and verified[0].grade == "likely"):
                 settled_at = None
             elif settled_at is None:
-                settled_at = clock.seconds + min(
-                    max(stats.search_seconds, _LEAST_EXTRA_SECONDS), _MOST_EXTRA_SECONDS
-                )
+                settled_at = clock.seconds + _extra_seconds(stats.search_seconds)
             end = clock.end_of_search(shortlist.seconds_to_confirm(self.top) + seconds_of_build, has_fix)
-            if (
-                settled_at
-                and clock.seconds >= settled_at
-                and not (is_busy or (self.pool.keeps_jvms and scheduler.is_testing))
-            ):
+            is_settled = settled_at is not None and clock.seconds >= settled_at
+            # Abandoning a test would cost its JVM.
+            if is_settled and not (is_busy or (self.pool.keeps_jvms and scheduler.is_testing)):
                 return "settled"
             if clock.seconds >= end:
                 return "timeout"
             if not is_busy and (scheduler.is_exhausted or (not has_fix and is_in_vain())):
                 return "exhausted"
-            is_idle = clock.is_paused or (settled_at and clock.seconds >= settled_at)
-            for verdict in scheduler.step(0 if is_idle else self.pool.size - is_busy):
+            for verdict in scheduler.step(0 if clock.is_paused or is_settled else self.pool.size - is_busy):
                 stats.count(verdict.kind)
                 shortlist.hear(verdict)
             stats.search_seconds = clock.seconds - began
             if (has_fix or not is_busy) and clock.seconds - reported > _SECONDS_BETWEEN_REPORTS:
-                reported, left = clock.seconds, min(end, settled_at or end) - clock.seconds
-                aim = (
-                    "Trying its rivals"
-                    if settled_at
-                    else "Looking for a better fix"
-                    if has_fix
-                    else "Searching"
-                )
-                self.progress(
-                    f"{aim}: {counted(stats.candidates, 'candidate')} tested, {max(0, left):.0f} s left"
-                )
+                reported = clock.seconds
+                self._report(has_fix, settled_at, end)
         return "cancelled"
 
     def finish(self) -> None:
@@ -99,3 +85,12 @@ class Loop:
 
     def _is_busy(self) -> bool:
         return next(self._job, False) is None
+
+    def _report(self, has_fix: bool, settled_at: float | None, end: float) -> None:
+        aim = "Trying its rivals" if settled_at else "Looking for a better fix" if has_fix else "Searching"
+        left = max(0, min(end, settled_at or end) - self.clock.seconds)
+        self.progress(f"{aim}: {counted(self.stats.candidates, 'candidate')} tested, {left:.0f} s left")
+
+
+def _extra_seconds(seconds_searched: float) -> float:
+    return min(max(seconds_searched, _LEAST_EXTRA_SECONDS), _MOST_EXTRA_SECONDS)
