@@ -83,3 +83,21 @@ def test_bad_input_gets_one_message_with_its_cause(suggest, content, arguments, 
     done = suggest(content, *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert all(cause in done.stderr for cause in causes), done.stderr
+
+
+@pytest.mark.parametrize("chain", ["i" + "+i" * 50_000, "s" + ".trim()" * 5_000], ids=["terms", "calls"])
+def test_an_endless_chain_is_refused_with_its_place_and_the_limit(suggest, chain):
+    code = f"class Greeter {{\nObject f(int i, String s) {{\nreturn {chain};\n}}\n"
+    code += "int g(int i) { return i; } }"
+    done = suggest(code, "Greeter.java:3")
+    assert done.returncode == 2
+    assert "Greeter.java: Line 3 chains more operators or calls than the limit of 2,500" in done.stderr
+    others = json.loads(suggest(code, "Greeter.java", "--json").stdout)["fixes"]
+    assert {fix["edits"][0]["line"] for fix in others} == {5}
+
+
+def test_a_diff_applies_once_it_is_saved_in_the_encoding_of_its_file(suggest, tmp_path):
+    done = suggest(CODE.encode("cp1252"), "Greeter.java:3", "--json", "--encoding", "cp1252")
+    diff = json.loads(done.stdout)["fixes"][0]["diff"]
+    subprocess.run(["git", "apply"], input=diff.encode("cp1252"), cwd=tmp_path, check=True)
+    assert (tmp_path / "Greeter.java").read_text("cp1252") != CODE

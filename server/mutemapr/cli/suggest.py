@@ -45,7 +45,11 @@ def suggest(
         raise UserError(f"{file} has no line {line}: its lines are 1 to {last}.")
     chosen = list(statements(snapshot.root)) if line is None else snapshot.statements_on(line)
     path = Path(os.path.relpath(file)).as_posix()
-    fixes = Suggester(model).quick_fixes(snapshot, chosen, top)
+    suggester = Suggester(model)
+    try:
+        fixes = suggester.quick_fixes(snapshot, chosen, top)
+    except UserError as error:
+        raise UserError(f"{file}: {error}") from error
     texts = [(snapshot.data.decode(), spliced(snapshot.data, fix.splices).decode()) for fix in fixes]
     if as_json:
         described = [

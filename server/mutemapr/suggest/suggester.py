@@ -6,6 +6,7 @@ from itertools import islice
 
 from tree_sitter import Node
 
+from mutemapr.errors import UserError
 from mutemapr.java.snapshot import Snapshot
 from mutemapr.java.syntax.nodes import member_of
 from mutemapr.java.syntax.source import spliced
@@ -19,11 +20,13 @@ _REPEATED_FIXES = 2  # of the best ones are also offered at the statement's sibl
 # It did so half as often where a quarter of the words differed, and seldom where there were more statements.
 _AT_EQUAL_SIBLING = 0.25
 _STATEMENTS_PER_FIX = 4
+_MAX_DEPTH = 2_500
 
 
 class Suggester(Ranker):
     def quick_fixes(self, snapshot: Snapshot, statements: Sequence[Node], top: int = 5) -> list[Fix]:
         """Best first. Several statements share the probability by how suspicious each is."""
+        statements = _within_limit(snapshot, statements)
         weights = {
             each: 1.0 if len(statements) == 1 else self._suspicion(snapshot, each) for each in statements
         }
@@ -45,6 +48,24 @@ class Suggester(Ranker):
         twins = twins_of(snapshot, statement)
         singles = [each for each in fixes if len(each.edits) == 1][:_REPEATED_FIXES]
         return [*fixes, *filter(None, (_at_twins(each, twins) for each in singles))]
+
+
+def _within_limit(snapshot: Snapshot, statements: Sequence[Node]) -> list[Node]:
+    within = [each for each in statements if not _is_too_deep(each)]
+    if statements and not within:
+        line = snapshot.line_of(statements[0].start_byte)
+        raise UserError(f"Line {line} chains more operators or calls than the limit of {_MAX_DEPTH:,}.")
+    return within
+
+
+def _is_too_deep(statement: Node) -> bool:
+    level = [statement]
+    for left in range(_MAX_DEPTH, 0, -1):
+        # A node with fewer descendants than there are levels left cannot reach the limit.
+        level = [child for node in level if node.descendant_count > left for child in node.children]
+        if not level:
+            return False
+    return True
 
 
 def _at_twins(single: Fix, twins: Sequence[Twin]) -> Fix | None:
