@@ -34,14 +34,11 @@ def doctor(
     from mutemapr.confinement.sandbox import protection
     from mutemapr.jvm.jdk import compiling_jdk, find_jdk
     from mutemapr.jvm.process import worker_jar
-    from mutemapr.project.description import ProjectOptions
     from mutemapr.project.loading import load_project
     from mutemapr.project.team import FILE
     from mutemapr.storage import checked_cache
 
-    wanted = ProjectOptions(
-        classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home, build_tool
-    )
+    wanted = options.of_project(classpath, source_dir, test_dir, encoding, java_home, build_tool)
     findings = _Findings()
     with findings.about("Build"):
         described = load_project(project, wanted, lambda message: typer.echo(message, err=True))

@@ -27,14 +27,11 @@ def explain(
 ) -> None:
     """Say why the tests fail, without searching for a fix."""
     from mutemapr.cli.repair_display import Display
-    from mutemapr.project.description import ProjectOptions
     from mutemapr.repair.report.formats import result_json
     from mutemapr.repair.request import Request
     from mutemapr.repair.session import RepairSession
 
-    described = ProjectOptions(
-        classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home, build_tool
-    )
+    described = options.of_project(classpath, source_dir, test_dir, encoding, java_home, build_tool)
     request = Request(
         tuple(test or ()), since=since, allows_external=allow_external, only_explains=True, trace=trace
     )

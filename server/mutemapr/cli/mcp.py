@@ -26,11 +26,8 @@ def mcp(
     if not project.is_dir():
         raise UserError(f"{project} is not a folder. Name the folder of the project.")
     from mutemapr.agent.server import server_for
-    from mutemapr.project.description import ProjectOptions
     from mutemapr.repair.session import RepairSession
 
-    described = ProjectOptions(
-        classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home, build_tool
-    )
+    described = options.of_project(classpath, source_dir, test_dir, encoding, java_home, build_tool)
     with RepairSession(project, described, model, jobs=jobs, memory_mb=memory) as session:
         server_for(session, allow_external).run()

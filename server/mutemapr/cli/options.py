@@ -1,9 +1,12 @@
 """The options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from mutemapr.project.description import ProjectOptions
 
 Folder = Annotated[Path, Argument(metavar="FOLDER", help="The project's folder.")]
 Tests = Annotated[
@@ -56,3 +59,18 @@ TestDirs = Annotated[
     list[Path] | None,
     Option(metavar="DIR", help="Without a build file: tests.", show_default="src/test/java"),
 ]
+
+
+def of_project(
+    classpath: Classpath,
+    source_dir: SourceDirs,
+    test_dir: TestDirs,
+    encoding: Encoding,
+    java_home: JavaHome,
+    build_tool: BuildTool,
+) -> "ProjectOptions":
+    from mutemapr.project.description import ProjectOptions
+
+    return ProjectOptions(
+        classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home, build_tool
+    )

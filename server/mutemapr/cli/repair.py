@@ -51,15 +51,12 @@ def repair(
     """Repair a project until its tests pass."""
     from mutemapr.cli.choosing import can_ask, chosen_fix
     from mutemapr.cli.repair_display import Display
-    from mutemapr.project.description import ProjectOptions
     from mutemapr.repair.report.apply import apply as write_fix
     from mutemapr.repair.report.formats import patch_of, result_json
     from mutemapr.repair.request import Request
     from mutemapr.repair.session import RepairSession
 
-    described = ProjectOptions(
-        classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home, build_tool
-    )
+    described = options.of_project(classpath, source_dir, test_dir, encoding, java_home, build_tool)
     display = Display(shows_fixes=not as_json)
     with answering(as_json, patch=patch, sarif=sarif, trace=trace):
         places = tuple(_place(each, project) for each in at or ())

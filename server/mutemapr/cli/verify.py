@@ -36,16 +36,13 @@ def verify(
 ) -> None:
     """Judge patches that someone else wrote. No file is changed."""
     from mutemapr.cli.repair_display import Display
-    from mutemapr.project.description import ProjectOptions
     from mutemapr.repair.report.formats import result_json
     from mutemapr.repair.request import Request
     from mutemapr.repair.session import RepairSession
     from mutemapr.repair.verify.diffs import MAX_BYTES, read_file
     from mutemapr.repair.verify.verifier import Verifier
 
-    described = ProjectOptions(
-        classpath, tuple(source_dir or ()), tuple(test_dir or ()), encoding, java_home, build_tool
-    )
+    described = options.of_project(classpath, source_dir, test_dir, encoding, java_home, build_tool)
     request, display = (
         Request(tuple(test or ()), verify=depth, allows_external=allow_external),
         Display(False),
