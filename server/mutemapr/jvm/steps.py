@@ -48,6 +48,11 @@ class Step(NamedTuple):
     # The class of its result, if the signature has only Object.
     cast: str | None = None
 
+    @property
+    def inputs(self) -> list[int]:
+        """The earlier steps whose results it takes."""
+        return [each for operand in self.operands for each in operand.steps]
+
     def written(self) -> Message:
         operands = [each.written() for each in self.operands]
         return self._asdict() | {"isStatic": self.is_static, "operands": operands}

@@ -14,7 +14,7 @@ def calls_in(steps: Sequence[CarvedStep]) -> list[Call]:
     touched: set[int] = set()
     ends = []
     for at, (step, _, reaches) in enumerate(steps):
-        used = [each for operand in step.operands for each in operand.steps]
+        used = step.inputs
         if reaches or not touched.isdisjoint(used):
             touched.update([at, *_changed_by(steps, at)])
             ends += [at] * (step.returns != "void" or bool(used) or any(e.elements for e in step.operands))
@@ -29,7 +29,7 @@ def _slice(steps: Sequence[CarvedStep], end: int) -> list[int]:
     for at in _earlier(end, needed):
         if at in needed or not needed.isdisjoint(_changed_by(steps, at)):
             chosen.append(at)
-            needed.update(each for operand in steps[at].step.operands for each in operand.steps)
+            needed.update(steps[at].step.inputs)
     return chosen[::-1]
 
 
@@ -45,7 +45,7 @@ def _changed_by(steps: Sequence[CarvedStep], at: int) -> Iterator[int]:
     while pending:
         yield (changed := pending.pop())
         if (source := steps[changed].step).owner.startswith("java.io.") and source.name == CONSTRUCTOR:
-            pending += (each for operand in source.operands for each in operand.steps)
+            pending += source.inputs
 
 
 def _earlier(end: int, needed: set[int]) -> Iterator[int]:

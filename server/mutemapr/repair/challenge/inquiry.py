@@ -1,19 +1,17 @@
 """What is put to the patches of some members: tests, calls from those tests, and variations of the calls."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import islice, repeat, zip_longest
-from typing import NamedTuple, TypeVar
+from itertools import islice, repeat
+from typing import NamedTuple
 
 import numpy as np
 
 from mutemapr.jvm.outcome import Outcome, Test
 from mutemapr.jvm.steps import Answer, Call
 from mutemapr.repair.baseline.outcomes import Baseline
-from mutemapr.repair.challenge.variations import Constants, variations_of
-
-T = TypeVar("T")
+from mutemapr.repair.challenge.variations import Constants, in_turn, variations_of
 
 _MOST_FAILING_TESTS = 3
 _MOST_PASSING_TESTS = 10
@@ -95,10 +93,6 @@ def calls_from(carved: Mapping[Outcome, Sequence[Call]], constants: Constants) -
         rows = (zip(variations_of(call, constants), repeat(Origin(source, tests[call]))) for call in calls)
         found |= list(islice((each for each in in_turn(rows) if each[0] not in found), most))
     return found
-
-
-def in_turn(rows: Iterable[Iterable[T]]) -> Iterator[T]:
-    return (each for turn in zip_longest(*rows) for each in turn if each is not None)
 
 
 def _most_varied(calls: Sequence[Call]) -> Iterator[Call]:

@@ -28,7 +28,7 @@ def snippet_of(call: Call) -> str:
 
 
 def lines_of_call(call: Call) -> tuple[str, ...]:
-    uses = Counter(each for step in call for operand in step.operands for each in operand.steps)
+    uses = Counter(each for step in call for each in step.inputs)
     last = call[-1]
     # The answer of a void call is what it has made of this operand.
     objects = (
@@ -61,7 +61,7 @@ class _Writer:
         self.waiting: dict[int, str] = {}
 
     def expression(self, step: Step) -> str:
-        used = [each for operand in step.operands for each in operand.steps if each in self.waiting]
+        used = [each for each in step.inputs if each in self.waiting]
         if used != list(self.waiting)[len(self.waiting) - len(used) :]:  # they would run in another order
             self.flush(Counter(self.waiting.keys()))
         receiver = _name_of(step.owner) if step.is_static else self._receiver(step)

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tree_sitter import Node
 
 from mutemapr.java.syntax.nodes import FIELDS, children, text, walk
 from mutemapr.jvm.steps import Call, Operand
+
+T = TypeVar("T")
 
 STRING, CHARACTER, BOOLEAN = "java.lang.String", "java.lang.Character", "java.lang.Boolean"
 BITS = {"java.lang.Byte": 8, "java.lang.Short": 16, "java.lang.Integer": 32, "java.lang.Long": 64}
@@ -47,8 +49,11 @@ def variations_of(call: Call, constants: Constants) -> Iterator[Call]:
         for at, step in reversed(list(enumerate(call)))
         for place in range(not step.is_static, len(step.operands))
     ]
-    rows = (_varied_at(call, at, place, constants) for at, place in places)
-    return (each for turn in zip_longest(*rows) for each in turn if each)
+    return in_turn(_varied_at(call, at, place, constants) for at, place in places)
+
+
+def in_turn(rows: Iterable[Iterable[T]]) -> Iterator[T]:
+    return (each for turn in zip_longest(*rows) for each in turn if each is not None)
 
 
 def _varied_at(call: Call, at: int, place: int, constants: Constants) -> Iterator[Call]:
