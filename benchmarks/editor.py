@@ -1,6 +1,6 @@
 """The language server's latency, start-up and memory, on any folder of Java files.
 
-python -m benchmarks.editor FOLDER
+python -m benchmarks.editor FOLDER [--beside OTHER_MUTEMAPR]
 """
 
 import argparse
@@ -8,14 +8,17 @@ import random
 import statistics
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain, count
 from pathlib import Path
 
 import psutil
 
 from mutemapr.java.syntax import nodes
-from tests.lsp.client import Editor
+from tests.lsp.client import SERVER, Editor
 
 SEED = 0
+NAMES = ("this commit", "the other")
 STARTS = 3
 FILES, REQUESTS_A_FILE = 30, 10
 SIZES, REQUESTS_A_SIZE = (1_000, 10_000), 80
@@ -40,13 +43,12 @@ def keystroke(editor: Editor, uri: str, row: int) -> None:
     editor.send_change(uri, {"range": {"start": start_of(row), "end": start_of(row)}, "text": " "})
 
 
-def latencies(editor: Editor, uri: str, rows: list[int]) -> Iterator[float]:
-    """Milliseconds from a keystroke on each row to its quick fixes. Empty answers do not count."""
-    for row in rows:
-        began = time.perf_counter()
-        keystroke(editor, uri, row)
-        if editor.actions(uri, start_of(row)):
-            yield (time.perf_counter() - began) * 1000
+def latency(editor: Editor, uri: str, row: int) -> Iterator[float]:
+    """Milliseconds from a keystroke on the row to its quick fixes. An empty answer does not count."""
+    began = time.perf_counter()
+    keystroke(editor, uri, row)
+    if editor.actions(uri, start_of(row)):
+        yield (time.perf_counter() - began) * 1000
 
 
 def first_quick_fix(folder: Path, file: Path, row: int) -> float:
@@ -60,11 +62,18 @@ def first_quick_fix(folder: Path, file: Path, row: int) -> float:
 
 
 def lengthened(text: str, lines: int) -> str:
-    """The file with copies of its last class, each under a new name, until it has about this many lines."""
+    """The file with renamed copies of its last class's methods, until it has about this many lines."""
     last = [node for node in nodes.parse(text.encode()).root_node.children if node.type in nodes.CLASSES][-1]
-    name, source = nodes.name_of(last), nodes.text(last).removeprefix("public ")
-    copies = round((lines - text.count("\n")) / source.count("\n"))
-    return text + "".join(f"\n{source.replace(name, f'{name}{number}')}" for number in range(copies))
+    methods = [each for each in nodes.part(last, "body").children if each.type == "method_declaration"]
+    head, _, tail = text.rpartition("}")
+    copies = (
+        nodes.text(each).replace(f"{nodes.name_of(each)}(", f"{nodes.name_of(each)}{number}(", 1) + "\n\n"
+        for number in count()
+        for each in methods
+    )
+    while head.count("\n") < lines:
+        head += next(copies)
+    return f"{head}}}{tail}"
 
 
 def megabytes(editor: Editor) -> float:
@@ -77,35 +86,47 @@ def summary(times: list[float]) -> str:
     return f"median {statistics.median(times):.0f} ms, 95th percentile {p95:.0f} ms ({len(times)} requests)"
 
 
-def across_files(editor: Editor, sample: dict[Path, list[int]], rng: random.Random) -> None:
-    times = []
-    for file, rows in sample.items():
-        times += latencies(editor, uri := editor.open(file, read(file)), rng.choices(rows, k=REQUESTS_A_FILE))
+def in_turn(editors: list[Editor], file: Path, text: str, rows: list[int]) -> list[list[float]]:
+    """The latencies of each server. They take turns, so that the machine's moods fall on all alike."""
+    uris = [each.open(file, text) for each in editors]
+    times: list[list[float]] = [[] for _ in editors]
+    for row in rows:
+        for editor, uri, own in zip(editors, uris, times, strict=True):
+            own += latency(editor, uri, row)
+    for editor, uri in zip(editors, uris, strict=True):
         editor.close(uri)
-    print(f"Keystroke to quick fixes, {len(sample)} files: {summary(times)}")
+    return times
 
 
-def by_size(editor: Editor, file: Path, rng: random.Random) -> None:
+def across_files(editors: list[Editor], sample: dict[Path, list[int]], rng: random.Random) -> None:
+    times = [
+        in_turn(editors, file, read(file), rng.choices(rows, k=REQUESTS_A_FILE))
+        for file, rows in sample.items()
+    ]
+    print(f"Keystroke to quick fixes, {len(sample)} files")
+    for name, own in zip(NAMES, zip(*times, strict=True), strict=False):
+        print(f"  {name}: {summary(list(chain(*own)))}")
+
+
+def by_size(editors: list[Editor], file: Path, rng: random.Random) -> None:
     """The same statements in both sizes, so that only the size differs."""
-    text = read(file)
-    rows = rng.choices(statement_rows(text), k=REQUESTS_A_SIZE)
-    medians = []
-    for source in (text, lengthened(text, SIZES[1])):
-        times = list(latencies(editor, uri := editor.open(file, source), rows))
-        editor.close(uri)
-        medians.append(statistics.median(times))
-        print(f"  {file.name}, {len(source.splitlines()):,} lines: {summary(times)}")
-    print(f"  ratio of the medians: {medians[1] / medians[0]:.2f}")
+    texts = read(file), lengthened(read(file), SIZES[1])
+    rows = rng.choices(statement_rows(texts[0]), k=REQUESTS_A_SIZE)
+    times = [in_turn(editors, file, each, rows) for each in texts]
+    print(file.name, "at", " and ".join(f"{len(each.splitlines()):,}" for each in texts), "lines")
+    for name, *own in zip(NAMES, *times, strict=False):
+        short, long = map(statistics.median, own)
+        print(f"  {name}: medians of {short:.0f} and {long:.0f} ms, ratio {long / short:.2f}")
 
 
 def while_editing(editor: Editor, file: Path, rng: random.Random) -> None:
     uri, rows = editor.open(file, read(file)), statement_rows(read(file))
     resident = [megabytes(editor)]
-    for count in range(1, EDITS + 1):
+    for done in range(1, EDITS + 1):
         keystroke(editor, uri, row := rng.choice(rows))
-        if count % EDITS_A_REQUEST == 0:
+        if done % EDITS_A_REQUEST == 0:
             editor.actions(uri, start_of(row))
-        if count % (EDITS // 5) == 0:
+        if done % (EDITS // 5) == 0:
             resident.append(megabytes(editor))
     print(f"Resident MB at every {EDITS // 5:,} of {EDITS:,} edits:", *(f"{each:.0f}" for each in resident))
 
@@ -113,7 +134,9 @@ def while_editing(editor: Editor, file: Path, rng: random.Random) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder.resolve()
+    parser.add_argument("--beside", metavar="OTHER_MUTEMAPR", help="the command of another commit")
+    given = parser.parse_args()
+    folder, servers = given.folder.resolve(), filter(None, [SERVER, given.beside])
     files = sorted(file for file in folder.rglob("*.java") if file.is_file())
     rng = random.Random(SEED)
     rng.shuffle(files)
@@ -129,12 +152,14 @@ def main() -> None:
     starts = [first_quick_fix(folder, typical, rows[len(rows) // 2]) for _ in range(STARTS)]
     print("Seconds from start to the first quick fix:", *(f"{seconds:.2f}" for seconds in starts))
 
-    with Editor(folder, settings=SETTINGS) as editor:
-        editor.open("untitled:empty", "")
-        editor.wait_for_progress("Reading the JDK")
-        across_files(editor, sample, rng)
-        by_size(editor, typical, rng)
-        while_editing(editor, typical, rng)
+    with ExitStack() as stack:
+        editors = [stack.enter_context(Editor(folder, settings=SETTINGS, server=each)) for each in servers]
+        for editor in editors:
+            editor.open("untitled:empty", "")
+            editor.wait_for_progress("Reading the JDK")
+        across_files(editors, sample, rng)
+        by_size(editors, typical, rng)
+        while_editing(editors[0], typical, rng)
 
 
 if __name__ == "__main__":

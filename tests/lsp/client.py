@@ -23,7 +23,9 @@ class Refused(Exception):
 
 
 class Editor:
-    def __init__(self, *folders, settings=None, encoding="utf-16", trusted=True, minimal=False):
+    def __init__(
+        self, *folders, settings=None, encoding="utf-16", trusted=True, minimal=False, server=SERVER
+    ):
         """A `minimal` editor declares no capabilities at all."""
         self.settings = settings or {}
         self.folder_settings = {}
@@ -41,7 +43,7 @@ class Editor:
         self._news = threading.Condition()
         self._writing = threading.Lock()
         self.process = subprocess.Popen(
-            [SERVER, "serve", "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            [server, "serve", "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
