@@ -8,6 +8,7 @@ from mutemapr.java.syntax.nodes import statements
 from mutemapr.suggest.fix import Fix
 from mutemapr.suggest.siblings import twins_of
 from mutemapr.suggest.suggester import Suggester
+from mutemapr.templates.derivation import Derivation
 from tests.snippets import applied, derive, jdk, ledger, marked, method
 
 
@@ -116,3 +117,15 @@ def test_line_ends_change_no_edit_around_a_text_block(suggester):
         return [edit.title for _, edit in islice(suggester.edits(*marked(code.replace("\n", line_end))), 60)]
 
     assert titles("\r") == titles("\n")
+
+
+def test_a_huge_class_offers_a_bounded_choice_that_has_the_likely_names(suggester):
+    others = "".join(f"    int other{number}() {{ return {number}; }}\n" for number in range(1000))
+    members = f"{others}    int maxHeight() {{ return 1; }}\n    int maxWidth() {{ return 2; }}\n"
+    faulty = "    int limit() {\n        »int height = maxWidth();\n        return height;\n    }\n"
+    text = f"class A {{\n{faulty}{members}}}"
+    start = Derivation.start(*marked(text))
+    names = [each.name for each in start.with_template("MMIE1").along((0,)).hole.legal]
+    assert len(names) <= 150
+    assert {"maxHeight", "other0"} <= set(names)
+    assert "Call `maxHeight` instead of `maxWidth`" in titles(suggester, text)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 
 from tree_sitter import Node
@@ -52,7 +52,7 @@ class Earlier:
         places.append(start + len(following) - len(following.lstrip()))
         return Earlier(statement, tuple(actions), frozenset(old - new), frozenset(new - old), tuple(places))
 
-    @property
+    @cached_property
     def header(self) -> Phrase:
         return terms(header_of(self.statement))
 
@@ -71,6 +71,7 @@ def _changed_lines(data: bytes, splices: Sequence[Splice]) -> tuple[bytes, bytes
     return data[start:end], spliced(data[start:end], inside)
 
 
+@lru_cache(maxsize=256)
 def overlap(one: Phrase, other: Phrase) -> int:
     """How much of their terms two statements share, from 0 to 6."""
     return 12 * (Counter(one) & Counter(other)).total() // max(len(one) + len(other), 1)

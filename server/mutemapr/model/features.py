@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +19,11 @@ MAX_WORDS = 4
 
 def encode(bags: Sequence[Bag], ids: Mapping[str, int]) -> Ids:
     """One row of ids a bag, padded to the longest bag."""
-    sizes = np.array([len(bag) for bag in bags], np.int64)
+    sizes = np.fromiter(map(len, bags), np.int64)
     rows = np.full((len(bags), sizes.max(initial=1)), PADDING, np.int64)
-    rows[np.arange(rows.shape[1]) < sizes[:, None]] = [ids[feature] for bag in bags for feature in bag]
+    rows[np.arange(rows.shape[1]) < sizes[:, None]] = np.fromiter(
+        map(ids.__getitem__, chain(*bags)), np.int64
+    )
     return rows
 
 

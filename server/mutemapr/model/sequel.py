@@ -1,7 +1,7 @@
 """The decoder's last choice: the fix ends with this edit, or it goes on at another statement."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from tree_sitter import Node
@@ -32,8 +32,8 @@ def with_sequel(derivation: Derivation, edit: Earlier, before: Earlier | None) -
 def _actions(place: Place, edit: Earlier, before: Earlier | None) -> Iterator[Action]:
     done = {place.snapshot.statement_at(each) for each in before.places} if before else set()
     further = [
-        Action(AT_STATEMENT, node=each, traits=(*_relations(edit, each), *["done"] * (each in done)))
-        for each in place.memo(_closest_statements)
+        Action(AT_STATEMENT, node=each, traits=(*_relations(edit, each, header), *["done"] * (each in done)))
+        for each, header in place.memo(_closest_statements).items()
     ]
     telling = {trait for each in further if each.node not in done for trait in each.traits} & _TELLING
     yield Action(END, traits=tuple(f"some-{each}" for each in sorted(telling)))
@@ -41,14 +41,15 @@ def _actions(place: Place, edit: Earlier, before: Earlier | None) -> Iterator[Ac
     yield from further
 
 
-def _closest_statements(place: Place) -> list[Node]:
+def _closest_statements(place: Place) -> dict[Node, Phrase]:
+    """Each with the terms of its header."""
     found = list(statements(member_of(place.statement)))
     first = max(0, found.index(place.statement) - _MOST_STATEMENTS // 2)
-    return found[first : first + _MOST_STATEMENTS]
+    return {each: terms(header_of(each)) for each in found[first : first + _MOST_STATEMENTS]}
 
 
-def _relations(edit: Earlier, other: Node) -> Iterator[str]:
-    statement, own, theirs = edit.statement, edit.header, terms(header_of(other))
+def _relations(edit: Earlier, other: Node, theirs: Phrase) -> Iterator[str]:
+    statement, own = edit.statement, edit.header
     if other == statement:
         yield "itself"
         return
@@ -74,9 +75,11 @@ def _contains(whole: Phrase, part: Phrase) -> bool:
     return any(whole[at : at + len(part)] == part for at in range(len(whole)))
 
 
+@lru_cache(maxsize=256)
 def _shape(phrase: Phrase) -> list[str]:
     return ["" if term[-1].isalnum() or term[-1] in "_\"'" else term for term in phrase]
 
 
+@lru_cache(maxsize=256)
 def _assigned(phrase: Phrase) -> set[str]:
     return {name for name, operator in pairwise(phrase) if operator in _ASSIGNING}

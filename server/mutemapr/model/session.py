@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -25,6 +26,7 @@ T = TypeVar("T")
 Rows = NDArray[np.integer]
 
 _KEPT_STEPS = 256
+_KEPT_BAGS = 4096
 _NO_ROWS = np.empty(0, np.int16)
 
 
@@ -35,6 +37,8 @@ class Model:
         self.runtime = Runtime(bundle)
         self.device = self.runtime.device
         self._outline = lru_cache(maxsize=16)(Outline)
+        # Holes and relations have few distinct bags, which serve all statements.
+        self.vector_of = lru_cache(_KEPT_BAGS)(lambda bag: self.embed([bag]))
 
     def scorer(
         self,
@@ -87,6 +91,7 @@ class ModelScorer:
         self._related_rows: list[dict[Hashable, Rows]] = [{} for _ in focus.relations]
 
     def log_probabilities(self, derivations: Sequence[Derivation], masked: bool) -> list[Floats]:
+        self._note_kinds([each.pending[0] for each in derivations], masked)
         lengths = [len(each.steps) for each in derivations]
         rows = np.zeros((len(derivations), max(lengths) + 1, len(self._related_rows) + 2), np.intp)
         for own, derivation in zip(rows, derivations, strict=True):
@@ -96,7 +101,7 @@ class ModelScorer:
         return [self._distribution(*pair, masked) for pair in zip(derivations, states, strict=True)]
 
     def _distribution(self, derivation: Derivation, state: Floats, masked: bool) -> Floats:
-        kinds, setting = self._offered(derivation.pending[0], masked), self._focus.setting(derivation.steps)
+        kinds, setting = derivation.pending[0].notes[self, masked], self._focus.setting(derivation.steps)
         related = [
             self._related(known, relation, to, kinds)
             for known, relation, to in zip(self._related_rows, self._focus.relations, setting, strict=False)
@@ -113,11 +118,12 @@ class ModelScorer:
             rows.append((*self._chosen(action, self._focus.setting(steps[:at])), holes[at + 1]))
         return rows
 
-    def _offered(self, hole: Hole, masked: bool) -> Rows:
-        if (self, masked) not in hole.notes:
-            hole.notes[self, masked] = np.array(self._kind_rows(hole.choices(masked)), np.int32)
-        kinds: Rows = hole.notes[self, masked]
-        return kinds
+    def _note_kinds(self, holes: Sequence[Hole], masked: bool) -> None:
+        """Of what each offers. All go through the network together, since a call costs more than a row."""
+        new = {hole: hole.choices(masked) for hole in holes if (self, masked) not in hole.notes}
+        rows = iter(self._kind_rows(list(chain.from_iterable(new.values()))))
+        for hole, actions in new.items():
+            hole.notes[self, masked] = np.fromiter(rows, np.int32, len(actions))
 
     def _hole_row(self, hole: Hole) -> int:
         if self not in hole.notes:
@@ -135,8 +141,8 @@ class ModelScorer:
         rows = known.get(to, _NO_ROWS)
         if len(rows) < len(self._examples):
             known[to] = rows = np.append(rows, np.full(len(self._kinds.matrix) - len(rows), -1, np.int16))
-        for kind in kinds[rows[kinds] < 0].tolist():
-            rows[kind] = self._bag_row(relation(self._examples[kind], to))
+        if new := kinds[rows[kinds] < 0].tolist():
+            rows[new] = [self._bag_row(relation(self._examples[kind], to)) for kind in new]
         return rows[kinds]
 
     def _kind_rows(self, actions: Sequence[Action]) -> list[int]:
@@ -150,7 +156,7 @@ class ModelScorer:
 
     def _bag_row(self, bag: Bag) -> int:
         if bag not in self._bags.rows:
-            self._bags.add([bag], self._model.embed([bag]))
+            self._bags.add([bag], self._model.vector_of(bag))
         return self._bags.rows[bag]
 
 
@@ -164,7 +170,9 @@ class _Vectors:
     def add(self, keys: Iterable[Hashable], vectors: Floats) -> None:
         start, end = len(self.rows), len(self.rows) + len(vectors)
         if end > len(self.matrix):
-            self.matrix = np.pad(self.matrix, ((0, end * 3 // 2 - len(self.matrix)), (0, 0)))
+            self.matrix = np.vstack(
+                [self.matrix, np.zeros((end // 2 + len(vectors), vectors.shape[1]), np.float32)]
+            )
         self.matrix[start:end] = vectors
         self.rows.update(zip(keys, range(start, end), strict=True))
 

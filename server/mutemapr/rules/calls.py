@@ -53,9 +53,13 @@ def reached(snapshot: Snapshot, overloads: Iterable[Method], arguments: Sequence
 
     overloads = list(overloads)
     fitting = [method for method in overloads if takes(method.parameters, arguments)]
+    if len(fitting) == 1:
+        return _inferred(fitting[0], arguments)
     # Java boxes and unboxes only when no overload does without: `list.remove(Integer)` removes an object.
     fitting = [method for method in fitting if not _boxes(arguments, method.parameters)] or fitting
-    fitting = fitting or [method for method in overloads if takes(spread(method, len(arguments)), arguments)]
+    fitting = fitting or [
+        each for each in overloads if each.is_varargs and takes(spread(each, len(arguments)), arguments)
+    ]
     best = [one for one in fitting if all(takes(other.parameters, one.parameters) for other in fitting)]
     exact = [method for method in fitting if list(method.parameters) == arguments]
     if exact or best or (fitting and NULL not in arguments):

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import cache
 
 from mutemapr.java.types.kinds import VOID, Answer, Primitive, Type
 from mutemapr.rules.rule import Rule
+
+_FITS = {True: "fit:yes", False: "fit:no", None: "fit:unknown"}
 
 
 class Standing(Enum):
@@ -27,13 +28,19 @@ class TypeConstraint:
         self.label = label
         self.type = type  # the typical answer
         self.overloaded: tuple[Type, ...] = ()  # the parameters, where it is for any of several
-        self.accepts = cache(accepts)
+        self._accepts = accepts
+        self._answers: dict[Type, Answer] = {}
         self.rule = rule
         self.varies = varies  # a loop's condition or a guard: a constant would make code unreachable
 
     @property
     def is_statement(self) -> bool:
         return self.type is VOID
+
+    def accepts(self, type: Type) -> Answer:
+        if type not in self._answers:
+            self._answers[type] = self._accepts(type)
+        return self._answers[type]
 
     def veto(self, type: Type) -> Rule | None:
         return self.rule.unless(self.accepts(type))
@@ -50,4 +57,4 @@ class TypeConstraint:
         """The trait that tells the model whether an expression of this type could end here."""
         if type is self.type:
             return "fit:exact"
-        return {True: "fit:yes", False: "fit:no", None: "fit:unknown"}[self.accepts(type)]
+        return _FITS[self.accepts(type)]

@@ -65,7 +65,7 @@ def references(grammar: Grammar, function: Method) -> Iterator[Action]:
         if spelling := scope.spell(type):
             created = [each._replace(result=type) for each in scope.constructors_of(type) or ()]
             yield from offer("class", *spelling, [*_methods(grammar, type, is_static=True), *created], given)
-    for variable in scope.variables if given and UNKNOWN not in given else ():
+    for variable in grammar.ingredients.variables if given and UNKNOWN not in given else ():
         if not grammar.ingredients.reading_veto(variable):
             methods = _methods(grammar, variable.type, is_static=False)
             yield from offer("variable", variable.name, (), methods, given)
@@ -81,9 +81,11 @@ def _holders(this: Type, given: Sequence[Type], result: Type) -> Iterator[Type]:
         yield from (_MATH, *(_NUMBERS if given[0] is UNKNOWN else ()))
 
 
-def _methods(grammar: Grammar, type: Type, *, is_static: bool) -> list[Method]:
+def _methods(grammar: Grammar, type: Type, *, is_static: bool) -> Sequence[Method]:
     methods = grammar.scope.methods_of(type) or ()
-    return [m for m in methods if m.is_static == is_static and m.name not in _NOT_WORTH_REFERRING_TO]
+    return grammar.ingredients.around.shortlist(
+        [m for m in methods if m.is_static == is_static and m.name not in _NOT_WORTH_REFERRING_TO]
+    )
 
 
 def _references(

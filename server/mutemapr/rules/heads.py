@@ -41,8 +41,7 @@ _EFFECTS = ("assignment_expression", "update_expression")
 
 
 def actions(grammar: Grammar, constraint: TypeConstraint) -> Iterator[Action]:
-    scope = grammar.scope
-    yield from (_variable(grammar, constraint, variable) for variable in scope.variables)
+    yield from (_variable(grammar, constraint, variable) for variable in grammar.ingredients.variables)
     yield from filter(
         None, (_copy(grammar, constraint, node) for node in grammar.ingredients.around.subtrees)
     )

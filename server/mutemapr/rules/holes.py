@@ -68,7 +68,7 @@ class Hole:
     ) -> None:
         self.label = label
         self.expected = expected
-        self.is_expression = is_expression  # or a new part of one
+        self.is_expression = is_expression  # or a new part of one, or it leads to one
         self.must_go_on = must_go_on  # the code so far cannot end here
         self._offer = offer
         # An open hole always has a legal filling, so nobody need list its actions to know that.

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from heapq import nsmallest
+from typing import NamedTuple, TypeVar
 
 from tree_sitter import Node
 
@@ -15,7 +17,7 @@ from mutemapr.java.types.symbols import Method, Variable
 from mutemapr.rules.flow import assigned_in
 from mutemapr.rules.literals import usual_literals
 from mutemapr.rules.mismatches import Mismatch, missing_literals
-from mutemapr.rules.nearby import calls_around, nodes_around, words_around, words_of
+from mutemapr.rules.nearby import calls_around, nodes_around, sub_words, words_around, words_of
 from mutemapr.rules.rule import Rule
 
 _COPIED = frozenset(
@@ -27,6 +29,7 @@ _COPY_LIMIT = 60
 _COPY_BYTES = 300
 _TYPE_LIMIT = 40
 _CALL_LIMIT = 60
+_NAME_LIMIT = 150
 _EVERYDAY_CALLS = [
     *((name, 0) for name in ("toString", "isEmpty", "size", "length", "close", "clear", "flush", "getName")),
     *((name, 1) for name in ("equals", "get", "add", "remove", "contains")),
@@ -44,6 +47,8 @@ _EVERYDAY_TYPES = [
     }.items()
     for name in names.split()
 ]
+
+_Member = TypeVar("_Member", Method, Variable)
 
 
 class Extras(NamedTuple):
@@ -78,6 +83,18 @@ class Neighbourhood:
     @cached_property
     def words(self) -> Counter[str]:
         return words_around(self.statement)
+
+    def shortlist(self, members: Sequence[_Member]) -> Sequence[_Member]:
+        """Of very many, those with a name that is written nearby or resembles the statement's words."""
+        if len(members) <= _NAME_LIMIT:
+            return members
+        own = {each for word in self.statement_words for each in sub_words(word)}
+
+        def remoteness(name: str) -> tuple[bool, int]:
+            return name not in self.words, -len(own.intersection(sub_words(name)))
+
+        kept = set(nsmallest(_NAME_LIMIT, dict.fromkeys(each.name for each in members), remoteness))
+        return [each for each in members if each.name in kept]
 
     @cached_property
     def literals(self) -> list[str]:
@@ -145,6 +162,14 @@ class Ingredients:
         self._by_name = {variable.name: variable for variable in scope.variables}
         self._creatable: dict[Type, bool] = {}
         self._copy_vetoes: dict[int, Rule | None] = {}
+
+    @cached_property
+    def variables(self) -> Sequence[Variable]:
+        return self.around.shortlist(self.scope.variables)
+
+    @cached_property
+    def methods(self) -> Sequence[Method]:
+        return self.around.shortlist(self.scope.methods)
 
     def reading_veto(self, variable: Variable) -> Rule | None:
         if not self.scope.is_reachable(variable):

@@ -23,7 +23,7 @@ def of_value(
     grammar: Grammar, constraint: TypeConstraint, type: Type, standing: Standing
 ) -> Iterator[Action]:
     yield from grammar.fitted(constraint, Standing.CALL, instance_calls, type)
-    fields = [each for each in grammar.scope.fields_of(type) or () if not each.is_static]
+    fields = _fields_of(grammar, type, is_static=False)
     for field, action in zip(fields, _fields(grammar, constraint, fields), strict=True):
         if standing is Standing.UNDER_CONSTRUCTION:
             action.veto = action.veto or grammar.ingredients.blank_field_veto(field)
@@ -43,9 +43,7 @@ def of_class(grammar: Grammar, constraint: TypeConstraint, type: Type) -> Iterat
     is_factory = any(_makes_function(each, constraint.type) for each in grammar.scope.methods_of(type) or ())
     wanted = constraint.type if is_factory else UNKNOWN
     yield from grammar.fitted(constraint, Standing.CALL, _static_calls, type, wanted)
-    yield from _fields(
-        grammar, constraint, [each for each in grammar.scope.fields_of(type) or () if each.is_static]
-    )
+    yield from _fields(grammar, constraint, _fields_of(grammar, type, is_static=True))
     literal = ClassType("java.lang.Class", (type,))
     yield Action(
         "class-literal", (SoFar(), ".class"), "class", literal, rest=grammar.tail(literal, constraint)
@@ -75,7 +73,7 @@ def instance_calls(grammar: Grammar, type: Type) -> Iterator[Action]:
 
 
 def _calls_in_scope(grammar: Grammar, _: Type) -> Iterator[Action]:
-    return _calls(grammar, grammar.scope.methods, has_receiver=False)
+    return _calls(grammar, grammar.ingredients.methods, has_receiver=False)
 
 
 def _super_calls(grammar: Grammar, superclass: Type) -> Iterator[Action]:
@@ -103,10 +101,10 @@ def _constructor_calls(grammar: Grammar, type: Type) -> Iterator[Action]:
     return _calls(grammar, [each._replace(result=type) for each in (guessed if known is None else known)])
 
 
-def _calls(grammar: Grammar, methods: Iterable[Method], has_receiver: bool = True) -> Iterator[Action]:
+def _calls(grammar: Grammar, methods: Sequence[Method], has_receiver: bool = True) -> Iterator[Action]:
     """Overloads that differ in their last parameter alone, like those of `append`, make one action."""
     groups: dict[tuple[str, Type, tuple[Type, ...], int, Rule | None], list[Type]] = defaultdict(list)
-    for method in methods:
+    for method in grammar.ingredients.around.shortlist(methods):
         veto = grammar.ingredients.throwing_veto(method)
         if not has_receiver and not grammar.scope.is_reachable(method):
             veto = Rule.INSTANCE_AT_HAND
@@ -134,6 +132,11 @@ def _parameter_lists(method: Method) -> Iterator[tuple[Type, ...]]:
     if method.is_varargs:
         fewest = len(method.parameters) - 1
         yield from (spread(method, fewest + extra) or () for extra in range(_EXTRA_VARARGS + 1))
+
+
+def _fields_of(grammar: Grammar, type: Type, *, is_static: bool) -> Sequence[Variable]:
+    fields = [each for each in grammar.scope.fields_of(type) or () if each.is_static == is_static]
+    return grammar.ingredients.around.shortlist(fields)
 
 
 def _fields(grammar: Grammar, constraint: TypeConstraint, fields: Iterable[Variable]) -> Iterator[Action]:

@@ -50,11 +50,17 @@ def method_actions(place: Place, call: Node) -> Iterator[Action]:
         candidates = [Method(name, (UNKNOWN,) * arity, UNKNOWN) for name, arity in place.around.calls]
     receiver, scope = call.child_by_field_name("object"), snapshot.scope_at(call)
     is_static = receiver is not None and snapshot.type_named_by(receiver) is not None
+    own = name_of(call)
+    suitable = [
+        each
+        for each in candidates
+        if (receiver is None or each.is_static == is_static or each.result is UNKNOWN)
+        and spread(each, len(arguments)) is not None
+        and each.name != own
+    ]
     by_name: dict[str, list[Method]] = {}
-    for each in candidates:
-        suits_receiver = receiver is None or each.is_static == is_static or each.result is UNKNOWN
-        if suits_receiver and spread(each, len(arguments)) is not None and each.name != name_of(call):
-            by_name.setdefault(each.name, []).append(each)
+    for each in place.around.shortlist(suitable):
+        by_name.setdefault(each.name, []).append(each)
     for name, overloads in by_name.items():
         usable = [each for each in overloads if receiver is not None or scope.is_reachable(each)]
         method = reached(snapshot, usable, arguments)

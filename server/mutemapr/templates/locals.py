@@ -9,7 +9,7 @@ from tree_sitter import Node
 from mutemapr.java.syntax.nodes import arguments_of, children, name_of, part, text, unwrapped, walk
 from mutemapr.java.types.kinds import BOOLEAN, DOUBLE, INT, LONG, NULL, VOID, Type
 from mutemapr.rules.flow import assigned_in, declared_by
-from mutemapr.rules.holes import Action, Slot
+from mutemapr.rules.holes import Action, Hole, Slot
 from mutemapr.rules.ingredients import is_copyable
 from mutemapr.rules.naming import local_names, name_after
 from mutemapr.rules.nearby import sub_words
@@ -159,7 +159,8 @@ def declarations(place: Place) -> Iterator[Site]:
     """By itself it changes nothing, so it is only a step towards an edit that uses it."""
     if not place.around.extras.has_sequel or not place.is_free or place.layout.is_lone:
         return
-    rewrite = place.layout.before([choice("declared-type", partial(_declarations, place))])
+    declared = Hole("declared-type", partial(_declarations, place), is_expression=True)
+    rewrite = place.layout.before([Slot(declared)])
     yield site(place, "declare", place.statement, rewrite, "Declare {0}")
     if (
         (call := _effect(place))

@@ -93,7 +93,7 @@ def variable_actions(place: Place, node: Node, old: str) -> Iterator[Action]:
         named = snapshot.type_named_by(holder)
         fields = grammar.scope.fields_of(named or snapshot.type_of(holder)) or ()
         variables = [field for field in fields if field.is_static == (named is not None)]
-    for variable in variables:
+    for variable in place.around.shortlist(variables):
         if variable.name == old:
             continue
         veto = constraint.veto(variable.type)

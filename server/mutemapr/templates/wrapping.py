@@ -119,7 +119,7 @@ def _wrappers(place: Place, replaced: Node, node: Node) -> Iterator[Action]:
                 m for m in grammar.scope.methods_of(helper) or () if m.is_static and name in ("", m.name)
             ]
             yield from calls(statics, f"{spelling[0]}.", spelling[1])
-    yield from calls([each for each in grammar.scope.methods if grammar.scope.is_reachable(each)], "")
+    yield from calls([each for each in grammar.ingredients.methods if grammar.scope.is_reachable(each)], "")
 
 
 def unwrappings(place: Place) -> Iterator[Site]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,8 @@ from mutemapr.java.types.stubs import stub_of
 from mutemapr.java.types.unit import CompilationUnit
 
 __all__ = ["Index", "SourceFolders", "TypeSource", "source_root", "stub_of"]
+
+_PACKAGE = re.compile(r"(?:[\s\ufeff]|//[^\r\n]*|/\*.*?\*/)*+package\s([^;]+);", re.DOTALL)
 
 
 class TypeSource(Protocol):
@@ -51,11 +54,8 @@ class SourceFolders:
 
 def source_root(file: Path, text: str) -> Path:
     """The folder that the file's package starts in, or its own folder if the two do not match."""
-    package = CompilationUnit(
-        ParsedFile.of(text.encode(errors="replace")).root, ClassSymbol, lambda _: None
-    ).package
-    folder = file.absolute().parent
-    segments = tuple(package.split("."))
+    declaration, folder = _PACKAGE.match(text), file.absolute().parent
+    segments = tuple("".join(declaration[1].split()).split(".")) if declaration else ("",)
     return folder.parents[len(segments) - 1] if folder.parts[-len(segments) :] == segments else folder
 
 

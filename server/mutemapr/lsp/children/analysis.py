@@ -16,11 +16,8 @@ from mutemapr.lsp.children.classes import ProjectClasses
 from mutemapr.lsp.children.jobs import Question, Suggestion
 from mutemapr.suggest.suggester import Suggester
 
-# At Python's default of 700, a request sets off collections that walk every cached class.
-_ALLOCATIONS_PER_COLLECTION = 50_000
-# Old snapshots are cycles that hold syntax trees, whose size the collector cannot see. Nobody waits for a
-# collection that follows an answer.
-_JOBS_PER_COLLECTION = 100
+# Old snapshots are cycles that hold syntax trees, whose size the collector cannot see.
+_JOBS_PER_FULL_COLLECTION = 100
 
 
 class Analyst:
@@ -71,15 +68,14 @@ def _statements_at(snapshot: Snapshot, cursor: int | None) -> list[Node]:
 
 def main() -> None:
     streams = take_standard_streams()
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    gc.disable()  # it runs after each answer instead, when nobody waits
     analyst = Analyst()
     with suppress(UserError):  # the user is told on asking for a quick fix
         analyst.suggester(None)
     gc.freeze()
 
     def after_answer(number: int) -> None:
-        if number % _JOBS_PER_COLLECTION == 0:
-            gc.collect()
+        gc.collect(0 if number % _JOBS_PER_FULL_COLLECTION else 2)
 
     answer_jobs(streams, lambda question, _report, _cancel: analyst.answer(question), after_answer)
 
