@@ -91,7 +91,7 @@ def test_two_runs_at_once_both_repair_and_change_no_file(folder):
         code, out, _ = run(folder, "--top", "1", "--check")
         result = json.loads(other.communicate()[0])
     assert (code, other.returncode) == (1, 0)
-    assert "(likely; passes 2 tests)\n--- a/src/main/java/Age.java\n" in out
+    assert "(likely; passes 2 tests)\nsrc/main/java/Age.java:3\n class Age {\n" in out
     assert "  Turns green: AgeTest#atEighteen\n" in out
     assert (sorted(folder.rglob("*")), (folder / FILE).read_text()) == (files, AGE)
     assert not list(folder.parent.glob("mutemapr-run-*"))

@@ -1,7 +1,7 @@
 """A diagnosis as lines for a terminal, each with its style."""
 
 from collections.abc import Iterator, Sequence
-from textwrap import wrap
+from textwrap import fill
 
 from mutemapr.repair.diagnose.failure import Failure
 from mutemapr.repair.diagnose.wording import counted, cut
@@ -30,6 +30,11 @@ def diagnosis_lines(result: Result, width: int) -> Iterator[Styled]:
             yield from _suspect(rank, result.suspicious[at], result, width)
 
 
+def wrapped(text: str, width: int, indent: int) -> str:
+    """Names and options stay whole, so that they can be copied."""
+    return fill(text, width, subsequent_indent=" " * indent, break_on_hyphens=False, break_long_words=False)
+
+
 def _failures(failures: Sequence[Failure], result: Result) -> Iterator[Styled]:
     """The first stands for those that fail at the same place."""
     by_place: dict[object, list[Failure]] = {}
@@ -53,13 +58,5 @@ def _suspect(rank: int, line: SuspiciousLine, result: Result, width: int) -> Ite
     yield f"{rank}. {place}, in {line.method} ({max(line.belief, 0.01):.0%} of the suspicion)", "bold"
     yield f"     {line.source}", "cyan"
     for reason in line.why:
-        rows = wrap(
-            reason.text,
-            width,
-            initial_indent="   - ",
-            subsequent_indent="     ",
-            break_on_hyphens=False,
-            break_long_words=False,
-        )
-        yield "\n".join(rows), ""
+        yield wrapped(f"   - {reason.text}", width, indent=5), ""
     yield "", ""

@@ -3,7 +3,8 @@
 import re
 import shlex
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Self
 
@@ -13,20 +14,21 @@ from rich.status import Status
 from rich.style import Style
 from rich.text import Text
 
-from mutemapr.cli.diagnosis_display import diagnosis_lines
+from mutemapr.cli.diagnosis_display import Styled, diagnosis_lines, wrapped
 from mutemapr.cli.program import printable
 from mutemapr.cli.review_display import review_lines
 from mutemapr.project.description import NotRun
 from mutemapr.project.reports import without_arguments
 from mutemapr.repair.diagnose.failure import Failure
 from mutemapr.repair.diagnose.wording import counted
-from mutemapr.repair.report.formats import diff_of, listed_tests
-from mutemapr.repair.report.result import Repair, Result
+from mutemapr.repair.report.formats import listed_tests
+from mutemapr.repair.report.result import FileChange, Repair, Result
 from mutemapr.repair.workspace.paths import relative
 
 _SHOWN_TESTS = 5
 _SHOWN_EXTERNAL = 50
 _WIDEST_TEXT = 120
+_CONTEXT_LINES = 2
 _SECONDS_BETWEEN_LOG_LINES = 10
 _GRADE_STYLES: dict[str | None, str] = {"likely": "green", "uncertain": "yellow", "workaround": "red"}
 _DIFF_STYLES = {"---": "bold", "+++": "bold", "@@": "cyan", "-": "red", "+": "green"}
@@ -38,6 +40,7 @@ class Display:
         self._out = Console(soft_wrap=True)
         self._err = Console(stderr=True, soft_wrap=True)
         self._spinner = Status("Starting", console=self._err) if self._err.is_terminal else None
+        self._width = min(self._out.width, _WIDEST_TEXT) if self._out.is_terminal else _WIDEST_TEXT
         self._first: Repair | None = None
         self._logged = ("", 0.0)
 
@@ -64,8 +67,8 @@ class Display:
         if self._shows_fixes and fix.grade != "workaround":
             self._first = fix
             self.__exit__()
-            self._say(f"First fix: {fix.title} ({fix.verdict})", "bold")
-            self._diff(diff_of(fix))
+            self._prose(f"First fix: {fix.title} ({fix.verdict})", "bold")
+            self._changes(fix)
             self.__enter__()
 
     def explanation(self, result: Result) -> None:
@@ -87,7 +90,7 @@ class Display:
         for rank, fix in enumerate(result.fixes, 1):
             heading = f"Fix {rank} of {len(result.fixes)}" if len(result.fixes) > 1 else "Fix"
             if rank > 1 and fix.grade == "workaround":
-                self._say(f"{heading}: {fix.title} (workaround)", "dim")
+                self._prose(f"{heading}: {fix.title} (workaround)", "dim")
             else:
                 self._show(fix, heading if fix.verified else "Best partial fix", is_first=rank == 1)
         if result.fixes[1:] and result.fixes[-1].grade == "workaround":
@@ -138,8 +141,7 @@ class Display:
         elif not result.failures:
             self._say("No verdict: no test failed, but some could not run to their end.", "bold yellow")
         else:
-            width = min(self._out.width, _WIDEST_TEXT) if self._out.is_terminal else _WIDEST_TEXT
-            for line, style in diagnosis_lines(result, width):
+            for line, style in diagnosis_lines(result, self._width):
                 self._say(line, style)
 
     def _culprits(self, result: Result) -> None:
@@ -154,7 +156,7 @@ class Display:
         self._tests("Set aside as flaky", result.flaky_tests, limit=len(result.flaky_tests))
         self._not_run(result.not_run)
         for note in result.notes:
-            self._say(note, "yellow")
+            self._prose(note, "yellow")
         if (stats := result.stats).candidates:
             search = f"Tested {counted(stats.candidates, 'candidate')} in {stats.search_seconds:.1f} s."
             rest = stats.seconds - stats.search_seconds
@@ -182,27 +184,37 @@ class Display:
             self._say(f"No file was changed. To fix only what the partial fix does: --test {tests} --apply")
 
     def _show(self, fix: Repair, heading: str, is_first: bool) -> None:
-        self._say(f"{heading}: {fix.title}", "bold")
-        self._evidence(fix, names_green=is_first)
-        if self._first and fix.changes == self._first.changes:
-            self._say("  Its diff is above.\n", "dim")
+        is_shown = self._first is not None and fix.changes == self._first.changes
+        if is_shown and is_first and fix.verified:
+            self._say(f"{heading}: the first fix, above, is the best.", "bold")
         else:
-            self._diff(diff_of(fix))
+            self._prose(f"{heading}: {fix.title}" + " (the first fix, above)" * is_shown, "bold")
+        self._evidence(fix, names_green=is_first)
+        if is_shown:
+            self._say("")
+        else:
+            self._changes(fix)
 
     def _evidence(self, fix: Repair, names_green: bool) -> None:
         chance = "" if fix.confidence is None else f" ({min(max(fix.confidence, 0.01), 0.99):.0%})"
         grade = f"{fix.grade.capitalize()}{chance}. " if fix.grade else ""
         self._say(f"  {grade}It {fix.proof}.", _GRADE_STYLES.get(fix.grade, ""))
         if fix.explanation:
-            self._say(f"  {fix.explanation.text}")
+            self._prose(f"  {fix.explanation.text}")
         self._tests("  Turns green", fix.turned_green if names_green else ())
         self._tests("  Still failing", fix.still_failing)
         for call, before, after in fix.also_changes:
             self._say(f"  Also changes `{call}`: {before} → {after}")
         for warning in fix.warnings.values():
-            self._say(f"  Careful: {warning}", "yellow")
+            self._prose(f"  Careful: {warning}", "yellow")
         if fix.alike:
             self._say(f"  {counted(len(fix.alike), 'other edit')} behaved the same way.", "dim")
+
+    def _changes(self, fix: Repair) -> None:
+        for change in fix.changes:
+            for line, style in _change_lines(change):
+                self._say(line, style)
+        self._say("")
 
     def _diff(self, diff: str) -> None:
         for line in diff.split("\n"):
@@ -217,7 +229,7 @@ class Display:
         if by_reason:
             self._say("Not run:", "yellow")
         for why, names in by_reason.items():
-            self._say(f"  {listed_tests(names)}: {why.removesuffix('.')}.")
+            self._prose(f"  {listed_tests(names)}: {why.removesuffix('.')}.")
 
     def _failures(self, failures: Sequence[Failure]) -> None:
         if failures:
@@ -230,11 +242,32 @@ class Display:
 
     def _tests(self, heading: str, names: Sequence[str], limit: int = _SHOWN_TESTS) -> None:
         if names:
-            self._say(f"{heading}: {listed_tests(names, limit)}")
+            self._prose(f"{heading}: {listed_tests(names, limit)}")
+
+    def _prose(self, text: str, style: str = "") -> None:
+        """A terminal would break it inside a word. A log keeps it whole, for grep."""
+        for line in printable(text).split("\n"):
+            indent = len(line) - len(line.lstrip()) + 2
+            self._say(wrapped(line, self._width, indent) if self._out.is_terminal else line, style)
 
     def _say(self, line: str, style: str = "") -> None:
         # Rich would turn the tabs of a diff into spaces.
         self._out.print(Segments([Segment(printable(f"{line}\n"), Style.parse(style) if style else None)]))
+
+
+def _change_lines(change: FileChange) -> Iterator[Styled]:
+    """Each hunk stands under its place, which terminals make a link. --patch writes what git takes."""
+    # Unlike a string, bytes split only where Java's lines end.
+    old, new = ([line.decode() for line in e.encode().splitlines()] for e in (change.before, change.after))
+    for hunk in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES):
+        first = next(start for kind, start, *_ in hunk if kind != "equal")
+        yield f"{change.name}:{first + 1}", "cyan"
+        for kind, start, end, new_start, new_end in hunk:
+            if kind == "equal":
+                yield from ((f" {line}", "") for line in old[start:end])
+            else:
+                yield from ((f"-{line}", "red") for line in old[start:end])
+                yield from ((f"+{line}", "green") for line in new[new_start:new_end])
 
 
 def _objection(fix: Repair) -> str:
