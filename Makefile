@@ -7,7 +7,7 @@ WORKER := $(shell find server/worker -type f -not -path '*/target/*')
 .PHONY: demo test test-quick test-slow test-editors lint vsix
 
 demo: $(VENV)/product
-	$(BIN)/mutemapr repair examples/shop --top 2 </dev/null
+	$(BIN)/mutemapr repair examples/shop --top 1 </dev/null
 
 test: $(VENV)/tools
 	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
@@ -18,7 +18,7 @@ test-quick: $(VENV)/tools
 		$(patsubst %,tests/repair/test_%.py,apply checks decoder history hunks memory patch sarif scheduler sources targets)
 
 test-slow: $(VENV)/tools
-	$(BIN)/pytest -n auto -m slow tests/builds
+	$(BIN)/pytest -n auto -m slow tests/builds tests/editors
 
 test-editors: $(VENV)/tools vsix
 	$(BIN)/pytest -n 2 -m editor tests/editors
