@@ -2,6 +2,7 @@ from threading import Event
 
 import pytest
 
+from mutemapr import storage
 from mutemapr.errors import UserError
 from mutemapr.repair.report.review import ChangedTest, NewTest
 from mutemapr.repair.request import Request
@@ -201,3 +202,13 @@ def test_without_a_patch_it_judges_the_working_tree_as_that_changes(tmp_path):
         assert (fix.verified, fix.turned_green, len(fix.changes)) == (True, ("PriceTest#atThreshold",), 2)
         (folder / RATE).write_text("8\n")
         assert verify(session).fixes[0].review.broken_tests == ("RateTest#rate",)
+
+
+def test_a_verdict_keeps_the_cache_within_its_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(storage, "user_cache_path", lambda name: tmp_path / "cache")
+    (stale := storage.cache_folder("builds") / "stale.json").write_bytes(bytes(2_000_000))
+    folder = project(tmp_path / "project")
+    (folder / "mutemapr.toml").write_text("cache_mb = 1\n")
+    with RepairSession(folder, options(), jobs=1) as own:
+        Verifier(own).verify({"fix": diff(folder, FIX)}, Request(), print, Event(), wants_evidence=False)
+    assert not stale.exists()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
+from mutemapr.errors import UserError
 from mutemapr_training.network.dimensions import Dimensions
 
 
@@ -121,6 +122,12 @@ class Ablation(StrEnum):
 
 def without(configuration: Configuration, ablation: Ablation) -> Configuration:
     """The same number of steps, less one part of the method."""
+    if (rest := _without(configuration, ablation)) == configuration:
+        raise UserError(f"This configuration has no {ablation} to leave out. `--config paper` has.")
+    return rest
+
+
+def _without(configuration: Configuration, ablation: Ablation) -> Configuration:
     match ablation:
         case Ablation.AUGMENTATION:
             return replace(configuration, phases=(Phase(configuration.steps, {Pool.REAL: 1}),))

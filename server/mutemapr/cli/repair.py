@@ -18,11 +18,18 @@ def repair(
     since: options.Since = None,
     timeout: Annotated[
         float | None,
-        Option(min=0, metavar="SECONDS", help="For finding and confirming fixes.", show_default="120"),
+        Option(
+            min=0,
+            metavar="SECONDS",
+            help="For finding and confirming fixes.",
+            show_default="120, and no limit on confirming",
+        ),
     ] = None,
     allow_external: options.AllowExternal = False,
     verify: options.Verify = None,
-    check: Annotated[bool, Option("--check", help="Exit 1 whenever tests failed, fixable or not.")] = False,
+    check: Annotated[
+        bool, Option("--check", help="Exit 1 if any test fails or is flaky, even with a fix.")
+    ] = False,
     top: Annotated[int, Option(min=1, max=100, metavar="N", help="How many fixes to show.")] = 5,
     apply: Annotated[bool, Option("--apply", help="Write the best fix into the sources.")] = False,
     require: Annotated[

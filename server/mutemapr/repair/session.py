@@ -137,7 +137,6 @@ class RepairSession:
             if result.status == "already-passing":
                 findings.history.note_green_run()
             trace.write("result", **result_json(result))
-        trim(project.settings.cache_mb)
         return result
 
     def test(self, request: Request, progress: Progress, cancel: Event) -> Result:
@@ -211,6 +210,7 @@ class RepairSession:
             choose_targets(baseline, request.tests, self.pool)
             if baseline.targets or not suite.widen():
                 break
+        trim(project.settings.cache_mb)
         coefficients = Coefficients.of(self._model)
         findings = Findings(request, suite, Judge(baseline), history, inputs, first_run_ended, coefficients)
         findings.note_files_read()

@@ -134,6 +134,11 @@ def test_an_ablation_changes_the_method_and_keeps_the_steps(ablation):
     assert Pool.MUTANTS not in without(whole, Ablation.AUGMENTATION).phases[0].shares
 
 
+def test_an_ablation_that_would_change_nothing_is_refused():
+    with pytest.raises(UserError, match="has no fault-labels to leave out"):
+        without(CONFIGURATIONS[Name.DEFAULT], Ablation.FAULT_LABELS)
+
+
 def test_the_vocabulary_holds_shared_names_only(chunks):
     assert "word:limit" in choose_vocabulary(chunks, 1000)
     two = [chunk for chunk in chunks if set(chunk.uses) <= {"a", "b"}]
