@@ -208,7 +208,7 @@ def test_a_verdict_keeps_the_cache_within_its_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(storage, "user_cache_path", lambda name: tmp_path / "cache")
     (stale := storage.cache_folder("builds") / "stale.json").write_bytes(bytes(2_000_000))
     folder = project(tmp_path / "project")
-    (folder / "mutemapr.toml").write_text("cache_mb = 1\n")
+    (folder / "mutemapr.toml").write_text("[limits]\ncache_mb = 1\n")
     with RepairSession(folder, options(), jobs=1) as own:
         Verifier(own).verify({"fix": diff(folder, FIX)}, Request(), print, Event(), wants_evidence=False)
     assert not stale.exists()
