@@ -3,11 +3,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mutemapr.java.syntax.source import Splice, spliced
-from mutemapr.repair.patch import Change, Patch
+from mutemapr.repair.patch import Change, Patch, PlacedEdit
+from mutemapr.repair.report.fixes import origin_of
 from mutemapr.repair.workspace.program import SourceFile
 from tests.repair.projects import replacing
 
@@ -63,3 +65,11 @@ def test_only_changes_that_lie_apart_are_joined():
 
 def test_inserted_lines_stand_for_the_line_that_they_are_in():
     assert FILE.original_lines(replacing(FILE, "ring();", "a();\nb();"))[5:9] == [5, 6, 6, 7]
+
+
+@pytest.mark.parametrize(
+    ("templates", "origin"), [(["ITP1"], "transplant"), (["ITP1", "MO1"], "template"), ([], "template")]
+)
+def test_a_fix_that_only_copies_similar_code_is_a_transplant(templates, origin):
+    edits = tuple(PlacedEdit(FILE.path, 1, each, "") for each in templates)
+    assert origin_of(Patch((Change(FILE.path, (), edits),))) == origin

@@ -64,3 +64,4 @@ TEMPLATES = sorted((each for family in _FAMILIES for each in family.TEMPLATES), 
 BY_NAME = {template.name: template for template in TEMPLATES}
 FREE_REWRITE = "MSL"
 DECLARATION = "ILV2"
+TRANSPLANT = "ITP1"

@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import partial
 from math import exp
+from typing import Literal
 
 from mutemapr.repair.challenge.behaviour import Behaviour
 from mutemapr.repair.challenge.effect import bare_effect, effect_of
@@ -11,10 +12,12 @@ from mutemapr.repair.confirm.nominees import Nominee
 from mutemapr.repair.confirm.shortlist import Shortlist
 from mutemapr.repair.diagnose.wording import Sentence
 from mutemapr.repair.execution.pool import Worker, WorkerPool
+from mutemapr.repair.patch import Origin, Patch
 from mutemapr.repair.report.findings import Findings
 from mutemapr.repair.report.result import FileChange, Repair
 from mutemapr.repair.search.clock import Clock
 from mutemapr.repair.workspace.paths import relative
+from mutemapr.templates.catalogue import TRANSPLANT
 
 _MILLIS_OF_QUICK_TEST = 1000
 
@@ -49,6 +52,10 @@ def explain_fixes(findings: Findings, shortlist: Shortlist, pool: WorkerPool, cl
         nominee.explanation, nominee.compared = explanation.result(), behaviour.result()
 
 
+def origin_of(patch: Patch) -> Origin | Literal["transplant"]:
+    return "transplant" if {each.template for each in patch.edits} == {TRANSPLANT} else patch.origin
+
+
 def repair_of(nominee: Nominee, shortlist: Shortlist) -> Repair:
     patch, confirmation, ruling = nominee.patch, nominee.confirmation, nominee.ruling
     assert confirmation
@@ -59,7 +66,7 @@ def repair_of(nominee: Nominee, shortlist: Shortlist) -> Repair:
     warnings = shortlist.ranker.warnings(nominee.evidence)
     return Repair(
         title=shortlist.ranker.title(patch),
-        origin=patch.origin,
+        origin=origin_of(patch),
         explanation=nominee.explanation,
         score=nominee.standing.share if nominee.is_verified else exp(-nominee.evidence.cost),
         grade=nominee.grade if nominee.is_verified else None,
