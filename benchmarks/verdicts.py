@@ -1,10 +1,12 @@
 """Compares the verdicts of a warm `mutemapr mcp` with those of `mvn test`, and how long each takes.
 
-    python -m benchmarks.verdicts CLONE TABLE [--bugs 3] [--module FOLDER]
+    python -m benchmarks.verdicts CLONE TABLE [--bugs 3] [--module FOLDER] [--one-line]
 
 The clone is one of a Maven project whose tests pass. A bug is its latest commit, with an earlier commit's
 change of the main code taken back so that tests fail. Each bug gets that human fix, and patches that are
 wrong, that change something else too, that gut the failing tests and that do not compile.
+
+With --one-line, which is for the timing, a bug is a planted fault. It gets its fix, and two wrong patches.
 """
 
 import argparse
@@ -28,7 +30,7 @@ from mutemapr.java.syntax.source import Splice, spliced
 from mutemapr.project.reports import reports_in
 from mutemapr.suggest.diff import unified_diff
 
-COMMITS, LONGEST_FIX, SECONDS_FOR_MAVEN = 300, 3000, 120
+COMMITS, LONGEST_FIX, SECONDS_FOR_MAVEN = 300, 8000, 120
 KINDS = [
     "human fix",
     *["wrong"] * 3,
@@ -39,6 +41,7 @@ KINDS = [
     "uncompilable",
     "weakens",
 ]
+ONE_LINE_KINDS = ["fix", "wrong", "wrong"]
 
 
 def git(folder: Path, *arguments: str, given: str = "") -> subprocess.CompletedProcess[bytes]:
@@ -63,6 +66,14 @@ def human_fixes(folder: Path) -> Iterator[str]:
         diff = git(folder, "diff", "--relative", f"{commit}^", commit, "--", "src/main/java").stdout.decode()
         if 0 < len(diff) < LONGEST_FIX and not patched(folder, diff, "--reverse", "--dry-run"):
             yield diff
+
+
+def planted_fixes(folder: Path) -> Iterator[str]:
+    for file, splice in faults_in(folder):
+        right = file.read_bytes()
+        if b"\n" not in right[splice.start : splice.end]:
+            name = file.relative_to(folder).as_posix()
+            yield unified_diff(name, spliced(right, [splice]).decode(), right.decode())
 
 
 def patched(folder: Path, diff: str, *options: str) -> int:
@@ -104,12 +115,16 @@ def patch_of(
 ) -> str:
     if kind in ("deletes", "disables", "empties", "weakens"):
         return gutted(folder, failing, kind)
+    if kind in ("fix", "human fix"):
+        return fix
     file, splice = next(each for each in faults if f"/{each[0].name}" not in fix or kind != "fix and more")
     splice = Splice(splice.start, splice.end, "undeclared") if kind == "uncompilable" else splice
-    return fix * ("fix" in kind) + diff_of(folder, file, [splice]) * (kind != "human fix")
+    return fix * (kind == "fix and more") + diff_of(folder, file, [splice])
 
 
-async def rows_of(folder: Path, twin: Path, fix: str, failing: set[str], seed: int) -> list[list[object]]:
+async def rows_of(
+    folder: Path, twin: Path, fix: str, failing: set[str], seed: int, kinds: list[str]
+) -> list[list[object]]:
     """Maven runs in the twin, so that neither spoils the other's outputs."""
     server = StdioServerParameters(
         command=sys.executable, args=["-m", "mutemapr", "mcp", str(folder)], env=dict(os.environ)
@@ -118,8 +133,9 @@ async def rows_of(folder: Path, twin: Path, fix: str, failing: set[str], seed: i
     for _ in range(random.Random(seed).randrange(1000)):
         next(faults)
     async with Client(server) as client:
-        await client.call_tool("verify", {"patches": [fix], "evidence": False})
-        for kind in KINDS:
+        warm_up = patch_of("wrong", folder, fix, failing, faults)
+        await client.call_tool("verify", {"patches": [warm_up], "evidence": False})
+        for kind in kinds:
             patch = patch_of(kind, folder, fix, failing, faults)
             assert not patched(twin, patch)
             try:
@@ -170,8 +186,10 @@ def main() -> None:
     parser.add_argument("table", type=Path)
     parser.add_argument("--bugs", type=int, default=3)
     parser.add_argument("--module", default="")
+    parser.add_argument("--one-line", action="store_true")
     arguments, bugs = parser.parse_args(), 0
-    for fix in human_fixes(arguments.clone / arguments.module):
+    fixes, kinds = (planted_fixes, ONE_LINE_KINDS) if arguments.one_line else (human_fixes, KINDS)
+    for fix in fixes(arguments.clone / arguments.module):
         with TemporaryDirectory() as scratch:
             copies = (Path(scratch, each, arguments.clone.name) for each in ("ours", "theirs"))
             folder, twin = (shutil.copytree(arguments.clone, each) / arguments.module for each in copies)
@@ -179,7 +197,7 @@ def main() -> None:
                 patched(each, fix, "--reverse")
             if failing := maven(twin)[0]:
                 bugs += 1
-                rows = asyncio.run(rows_of(folder, twin, fix, failing, bugs))
+                rows = asyncio.run(rows_of(folder, twin, fix, failing, bugs, kinds))
                 with arguments.table.open("a", newline="") as stream:
                     csv.writer(stream, lineterminator="\n").writerows(rows)
         if bugs == arguments.bugs:
