@@ -36,6 +36,8 @@ def test_from_the_light_bulb_to_a_repair_and_back(tmp_path, shop):
         window.wait_for_repair()
         expect(window.row("Turns green: CartTest#discountAtThreshold")).to_be_visible()
         expect(window.row("Still failing: ShippingTest#heavyParcel")).to_be_visible()
+        expect(window.row("expected 1000.")).to_be_visible()  # where the explanation ends
+        assert window.cut_off_rows() == []
         window.row("1. Likely").click()
         changed = page.locator(
             ".monaco-diff-editor .editor.modified .margin-view-overlays > div:has(.insert-sign)"
@@ -104,6 +106,24 @@ def test_each_ending_is_told_with_a_next_step(tmp_path, shop):
         window.run("MuTemAPR: Restart Server")
         expect(window.notification("disposed")).to_have_count(0)
         window.wait_until_ready()
+
+
+def test_a_parameterised_failure_is_one_entry_whose_long_message_can_be_read(tmp_path, shop):
+    (shop / "src/test/java/shop/WordsTest.java").write_text("""package shop;
+        class WordsTest {
+            @org.junit.jupiter.params.ParameterizedTest
+            @org.junit.jupiter.params.provider.ValueSource(ints = {1, 2, 3})
+            void each(int n) { throw new Error("long words ".repeat(25) + "end " + Shipping.cost(n)); }
+        }""")
+    with vscode(tmp_path / "home", shop, WITH_SERVER) as window:
+        window.open("WordsTest.java")
+        window.wait_until_ready()
+        window.lens().click()
+        expect(window.row(re.compile(r"end \d+"))).to_be_visible()
+        expect(window.page.locator(".part.panel .monaco-list-row", has_text="fails: ")).to_have_text(
+            [re.compile(r"WordsTest#each \(3 cases: .*, …\) fails: long words")]
+        )
+        assert window.cut_off_rows() == []
 
 
 def test_auto_save_and_format_on_save_leave_a_fix_in_the_right_folders_light_bulb(tmp_path, shop):

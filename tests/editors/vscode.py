@@ -60,6 +60,12 @@ class Window:
         """In the view of the repair."""
         return self.page.locator(".part.panel .monaco-list-row", has_text=text).first
 
+    def cut_off_rows(self):
+        labels = self.page.locator(".part.panel .monaco-list-row .monaco-icon-label-container")
+        widths = labels.evaluate_all("all => all.map(e => [e.textContent, e.scrollWidth, e.clientWidth])")
+        assert widths
+        return [text for text, needed, given in widths if needed > given]
+
     def press(self, text, button):
         self.row(text).hover()
         self.row(text).get_by_role("button", name=button).click()

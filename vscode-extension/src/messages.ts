@@ -12,18 +12,29 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** Tests without their packages. A parameterised one is one entry. */
-export function shortNames(tests: string[]): string {
-  const methods = new Map<string, string[]>();
+export interface TestMethod {
+  firstCase: string;
+  /** Without its package, and with a count of its cases. */
+  label: string;
+}
+
+/** A parameterised test is one entry. */
+export function methodsOf(tests: string[]): TestMethod[] {
+  const methods = new Map<string, { firstCase: string; count: number }>();
   for (const test of tests) {
-    const method = test.replace(/[([].*/s, "");
-    methods.set(method, [...(methods.get(method) ?? []), test.slice(method.length)]);
+    const method = test.replace(/(?<=[\w$])[([{].*/s, "");
+    const { firstCase, count } = methods.get(method) ?? { firstCase: test, count: 0 };
+    methods.set(method, { firstCase, count: count + 1 });
   }
-  const entries = [...methods].map(
-    ([method, own]) =>
-      method.replace(/^[\w.]*\.(?=[A-Z])/, "") +
-      (own.length > 1 ? ` (${own.length} cases: ${own[0] ?? ""}, …)` : own.join("")),
-  );
+  return [...methods].map(([method, { firstCase, count }]) => {
+    const given = firstCase.slice(method.length);
+    const name = method.replace(/^[\w.]*\.(?=[A-Z])/, "");
+    return { firstCase, label: count > 1 ? `${name} (${count} cases: ${given}, …)` : name + given };
+  });
+}
+
+export function shortNames(tests: string[]): string {
+  const entries = methodsOf(tests).map(({ label }) => label);
   const more = entries.length > MOST_NAMES ? ` and ${entries.length - MOST_NAMES} more` : "";
   return entries.slice(0, MOST_NAMES).join(", ") + more;
 }

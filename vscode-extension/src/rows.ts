@@ -1,10 +1,12 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { counted, shortNames } from "./messages";
-import type { Failure, Fix, Place, Question, Report } from "./protocol";
+import { counted, methodsOf, shortNames } from "./messages";
+import type { Fix, Place, Question, Report } from "./protocol";
 
 const SUSPECTS_OF_A_CAUSE = 3;
 const MOST_FAILURES = 5;
+// A view is not told its width. This many characters fit the panel on a laptop.
+const LINE = /\S(?:.{0,99}(?=\s|$)|.{99})/gu;
 // A search that found nothing may go on for this many times as long.
 const LONGER = 4;
 const GRADES = {
@@ -26,10 +28,14 @@ export class Row extends vscode.TreeItem {
   fix?: Fix;
   answer?: Answer;
 
-  constructor(label: string, icon?: string, description?: string) {
-    super(label);
+  constructor(
+    readonly text: string,
+    icon?: string,
+    description?: string,
+  ) {
+    super(text);
     this.description = description;
-    this.tooltip = description ? `${label}\n${description}` : label;
+    this.tooltip = description ? `${text}\n${description}` : text;
     if (icon) this.iconPath = new vscode.ThemeIcon(icon);
   }
 
@@ -50,6 +56,21 @@ export class Row extends vscode.TreeItem {
   }
 }
 
+/** A tree cuts a long label off, so it goes on in further rows: below a leaf, or as a parent's first children. */
+export function wrapped(rows: Row[]): Row[] {
+  return rows.flatMap((row) => {
+    const [first = "", ...lines] = row.text.match(LINE) ?? [];
+    const rest = lines.map((line) =>
+      Object.assign(new Row(line, row.iconPath && "blank"), { tooltip: row.tooltip, command: row.command }),
+    );
+    row.label = first;
+    if (row.children.length === 0) return [row, ...rest];
+    if (rest.length > 0) row.label += " …";
+    row.children = [...rest, ...wrapped(row.children)];
+    return row;
+  });
+}
+
 /** Without a real fix, the diagnosis comes first. */
 export function rowsOf(report: Report): Row[] {
   const hasRealFix = report.fixes.some(({ grade }) => grade === "likely" || grade === "uncertain");
@@ -60,7 +81,7 @@ export function rowsOf(report: Report): Row[] {
         ...report.questions.map((question) => questionRow(question, report)),
       ];
   const diagnosis = diagnosisRows(report, !hasRealFix || Boolean(report.changed_since));
-  const notRun = report.not_run.map(({ what, why }) => new Row(shortNames([what]), undefined, why));
+  const notRun = report.not_run.map(({ what, why }) => new Row(`${shortNames([what])}: ${why}`));
   return [
     ...headRows(report, hasRealFix),
     ...report.culprits.map((culprit) =>
@@ -139,18 +160,13 @@ function questionRow({ call, answers }: Question, report: Report): Row {
 }
 
 function diagnosisRows(report: Report, isOpen: boolean): Row[] {
-  const methods = new Map<string, Failure[]>();
-  for (const failure of report.failures) {
-    const method = failure.test.replace(/[([].*/s, "");
-    methods.set(method, [...(methods.get(method) ?? []), failure]);
-  }
-  const failures = [...methods.values()].slice(0, MOST_FAILURES).flatMap((own) =>
-    own.slice(0, 1).map(({ exception, message, frames }) => {
-      const what = message.replace(/\s+/g, " ") || exception;
-      const row = new Row(`${shortNames(own.map(({ test }) => test))} fails: ${what}`, "error");
-      return frames[0] ? placed(row, frames[0], report) : row;
-    }),
-  );
+  const methods = methodsOf(report.failures.map(({ test }) => test)).slice(0, MOST_FAILURES);
+  const failures = methods.flatMap(({ firstCase, label }) => {
+    const failure = report.failures.find(({ test }) => test === firstCase);
+    if (!failure) return [];
+    const row = new Row(`${label} fails: ${failure.message.replace(/\s+/g, " ") || failure.exception}`, "error");
+    return failure.frames[0] ? placed(row, failure.frames[0], report) : row;
+  });
   const suspects = report.causes
     .flatMap((cause) => cause.suspicious.slice(0, SUSPECTS_OF_A_CAUSE))
     .flatMap((at) => report.suspicious.slice(at, at + 1))

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Row } from "./rows";
+import { type Row, wrapped } from "./rows";
 
 const ID = "mutemapr.repairView";
 
@@ -12,7 +12,7 @@ export class RepairView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   private readonly view = vscode.window.createTreeView(ID, { treeDataProvider: this });
 
   show(rows: Row[], project?: string): void {
-    this.rows = rows;
+    this.rows = wrapped(rows);
     // New ids, or a row would stay folded as the one that was in its place.
     this.generation++;
     const identify = (own: Row[], prefix: string) => {
@@ -20,7 +20,7 @@ export class RepairView implements vscode.TreeDataProvider<Row>, vscode.Disposab
         identify(row.children, (row.id = `${prefix}.${at}`));
       });
     };
-    identify(rows, String(this.generation));
+    identify(this.rows, String(this.generation));
     this.view.description = project;
     this.changed.fire(undefined);
   }
