@@ -67,6 +67,13 @@ def test_an_integration_test_is_named_as_not_run_and_can_be_repaired(tmp_path, m
     assert "age >= 18" in fix.changes[0].after
 
 
+def test_a_test_that_runs_no_main_code_is_not_said_to_differ_in_the_build(tmp_path, opened):
+    with opened(maven_project(tmp_path, GateTest="Assertions.assertEquals(1, 2);")) as running:
+        result = running.repair(Request(verify="build"))
+    assert (result.status, result.failing_tests) == ("not-repaired", ("GateTest#it",))
+    assert not [each for each in result.notes if "differs" in each]
+
+
 def test_the_build_overrules_our_own_run_and_is_confined_too(tmp_path, opened):
     """Only Surefire sets that property."""
     in_build = 'if (System.getProperty("surefire.real.class.path") != null)'

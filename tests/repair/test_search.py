@@ -3,12 +3,14 @@
 import json
 from collections import defaultdict
 from dataclasses import asdict
+from threading import Event
 
 import pytest
 
 from mutemapr.errors import UserError
 from mutemapr.jvm.process import StoppedError
 from mutemapr.repair import descent, loop, session
+from mutemapr.repair.baseline import reruns
 from mutemapr.repair.confirm.confirmer import Confirmer
 from mutemapr.repair.request import Request
 from mutemapr.repair.search.clock import Clock
@@ -179,6 +181,18 @@ def test_a_flaky_test_is_set_aside_and_named(repair, marker):
     assert (result.status, result.failing_tests) == ("repaired", ("RowsTest#throwsOut",))
     assert result.flaky_tests == ("FlakyTest#failsOnlyOnce",)
     assert dict(result.not_run)["FlakyTest#failsOnlyOnce"] == "it both passed and failed on your own code"
+
+
+def test_a_test_that_alternates_is_found_out_however_slowly_the_jvm_starts(tmp_path, monkeypatch):
+    monkeypatch.setattr(reruns, "_SECONDS_FOR_RERUNS", 0)
+    coin = f"""public class CoinTest {{ @Test public void it() throws Exception {{
+        java.io.File mark = new java.io.File("{tmp_path.as_posix()}/marks/mark");
+        assertTrue(mark.createNewFile() ? Price.total(1, 1) > 5 : mark.delete());
+    }} }}"""
+    folder = write(tmp_path / "coin", Price=CLASSES["Price"], CoinTest=coin)
+    (folder / "mutemapr.toml").write_text(f"tests.writable = ['{tmp_path / 'marks'}']")
+    with session.RepairSession(folder, options(), jobs=1) as running:
+        assert running.test(Request(), print, Event()).flaky_tests == ("CoinTest#it",)
 
 
 def test_unsaved_text_stands_in_for_the_file(repair, folder):

@@ -192,8 +192,10 @@ class Descent:
         tool = self._program.project.tool.capitalize()
         self.progress(f"Having {tool} show what the failing tests run")
         with self._clock.paused():
-            if not (targets := self.pool.submit(judge.targets).result()):
-                return
+            targets = self.pool.submit(judge.targets).result()
+        # If they run no main code there either, the build adds nothing to our own run.
+        if not (targets and (targets[0].covered.size or ruled.missed())):
+            return
         self._baseline.targets = {each.test: each for each in targets}
         self._baseline.index()
         note = f"{tool} itself tests each candidate, which is slow: MuTemAPR's own run of the tests differs."

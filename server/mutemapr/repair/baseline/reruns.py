@@ -22,9 +22,11 @@ _TICKS_SLOWED_BY_PROBES = 5000
 _TICKS_OF_A_LOOP = 50_000
 _WARM_RERUNS = 8
 _FRESH_RERUNS = 3
+_RUNS_THAT_SHOW_ALTERNATION = 3
 _SECONDS_FOR_RERUNS = 3
 _SECONDS_FOR_SHRINKING = 10
 _MILLIS_OF_QUICK_TESTS = 1000
+_MILLIS_OF_TESTS_RUN_THRICE = 3000
 _ORDINARY_FAILURE = re.compile(r"java\.(lang|util)\.\w+Exception|.*(Assertion|Comparison)\w*")
 _FIXES_THE_ORDER = re.compile(
     r"(Test|Fix)MethodOrder|\bdependsOn(Methods|Groups)\b|@Test\s*\([^)]*\bpriority\b"
@@ -62,7 +64,9 @@ class _Reruns:
     def settle(self, tests: Sequence[Outcome]) -> None:
         baseline = self._baseline
         baseline.predecessors |= {each.test: self._predecessors(each) for each in tests}
-        runs = list(_repeated(partial(self._warm, baseline.accompanied(tests)), _WARM_RERUNS))
+        are_quick = sum(each.millis for each in tests) < _MILLIS_OF_TESTS_RUN_THRICE
+        least = _RUNS_THAT_SHOW_ALTERNATION if are_quick else 1
+        runs = list(_repeated(partial(self._warm, baseline.accompanied(tests)), _WARM_RERUNS, least))
         alone, unclear = [], []
         for first in tests:
             again = [run[first.test] for run in runs if first.test in run]
@@ -196,9 +200,9 @@ def _needed_file(runs: Sequence[Outcome]) -> str | None:
     return None if is_same and _ORDINARY_FAILURE.fullmatch(last.failure or "") else refused.refused_write
 
 
-def _repeated(run: Callable[[], _Run], times: int) -> Iterator[_Run]:
+def _repeated(run: Callable[[], _Run], times: int, least: int = 1) -> Iterator[_Run]:
+    """On a busy machine, the JVM's start alone can use up the time."""
     deadline = time.monotonic() + _SECONDS_FOR_RERUNS
-    yield run()
-    for _ in range(times - 1):
-        if time.monotonic() < deadline:
+    for done in range(times):
+        if done < least or time.monotonic() < deadline:
             yield run()

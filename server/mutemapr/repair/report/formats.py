@@ -11,7 +11,7 @@ from mutemapr.repair.diagnose.wording import cut
 from mutemapr.repair.report.result import FileChange, Frame, Repair, Result, SuspiciousLine
 from mutemapr.repair.report.review import Remark, Review
 from mutemapr.repair.workspace.paths import relative, repository_root
-from mutemapr.suggest.diff import diff_to_read, unified_diff
+from mutemapr.suggest.diff import unified_diff
 from mutemapr.suggest.report import SCHEMA, fix_json
 
 _LONGEST_ARGUMENTS = 40
@@ -72,10 +72,6 @@ def result_json(result: Result) -> dict[str, Any]:
 
 def error_json(message: str) -> dict[str, Any]:
     return {"schema": SCHEMA, "status": "error", "message": message}
-
-
-def diff_of(fix: Repair) -> str:
-    return "".join(diff_to_read(each.name, each.before, each.after) for each in fix.changes)
 
 
 def patch_of(fix: Repair, root: Path) -> bytes:
