@@ -1,38 +1,57 @@
 """A change to one file, as a patch."""
 
 import re
-from difflib import unified_diff as _unified_diff
+from collections.abc import Iterator
+from difflib import Match, SequenceMatcher
 from itertools import takewhile
 from operator import eq
 
 from mutemapr.java.syntax.lines import with_line_feeds
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")  # not `splitlines`, which also splits at form feeds
-_START = re.compile(r"(?<=[-+])\d+")
-_CONTEXT = 3
+
+
+class _Matcher(SequenceMatcher[str]):
+    """It compares only what lies between the common head and tail, since most of a long file is the same."""
+
+    def __init__(self, old: list[str], new: list[str]) -> None:
+        self._head = head = _leading(old, new)
+        tail = _leading(old[head:][::-1], new[head:][::-1])
+        self._tail = Match(len(old) - tail, len(new) - tail, tail)
+        super().__init__(None, old[head : self._tail.a], new[head : self._tail.b])
+
+    def get_matching_blocks(self) -> list[Match]:
+        head = self._head
+        between = (Match(a + head, b + head, size) for a, b, size in super().get_matching_blocks()[:-1])
+        return [Match(0, 0, head), *between, self._tail]
 
 
 def unified_diff(path: str, before: str, after: str) -> str:
     """`git apply` takes it."""
-    old, new = _LINE.findall(before), _LINE.findall(after)
-    # Comparing costs far more than skipping, and most of a long file is the same.
-    same = _leading(old, new)
-    head, tail = (max(0, each - _CONTEXT) for each in (same, _leading(old[same:][::-1], new[same:][::-1])))
-    old, new = (each[head : len(each) - tail] for each in (old, new))
-    return "".join(_moved(line, head) for line in _unified_diff(old, new, f"a/{path}", f"b/{path}"))
-
-
-def _leading(one: list[str], other: list[str]) -> int:
-    """How many lines are the same in both."""
-    return sum(takewhile(bool, map(eq, one, other)))
-
-
-def _moved(line: str, skipped: int) -> str:
-    if line.startswith("@@"):
-        return _START.sub(lambda start: str(int(start[0]) + skipped), line)
-    return line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+    hunks = "".join(
+        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+        for line in _hunks(_LINE.findall(before), _LINE.findall(after))
+    )
+    return hunks and f"--- a/{path}\n+++ b/{path}\n{hunks}"
 
 
 def diff_to_read(path: str, before: str, after: str) -> str:
     """To git, a file whose lines end at CR is all one line."""
     return unified_diff(path, *(with_line_feeds(each.encode()).decode() for each in (before, after)))
+
+
+def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
+    for hunk in _Matcher(old, new).get_grouped_opcodes():
+        yield f"@@ -{_range(hunk[0][1], hunk[-1][2])} +{_range(hunk[0][3], hunk[-1][4])} @@\n"
+        for kind, start, end, new_start, new_end in hunk:
+            yield from ((" " if kind == "equal" else "-") + each for each in old[start:end])
+            yield from ("+" + each for each in new[new_start:new_end] if kind != "equal")
+
+
+def _range(start: int, end: int) -> str:
+    """An empty one is named by the line before it."""
+    return str(end) if end - start == 1 else f"{min(start + 1, end)},{end - start}"
+
+
+def _leading(one: list[str], other: list[str]) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))
