@@ -18,7 +18,9 @@ import shutil
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -31,6 +33,7 @@ from mutemapr.project.reports import reports_in
 from mutemapr.suggest.diff import unified_diff
 
 COMMITS, LONGEST_FIX, SECONDS_FOR_MAVEN = 300, 8000, 120
+TIMED_OUT = 124
 KINDS = [
     "human fix",
     *["wrong"] * 3,
@@ -43,20 +46,30 @@ KINDS = [
 ]
 ONE_LINE_KINDS = ["fix", "wrong", "wrong"]
 
+# A test method's name, and the number of one of its runs: a parameterised one has many.
+Cases = set[tuple[str, int]]
+
+
+def methods(cases: Cases) -> set[str]:
+    return {name for name, _ in cases}
+
 
 def git(folder: Path, *arguments: str, given: str = "") -> subprocess.CompletedProcess[bytes]:
     return subprocess.run(["git", *arguments], cwd=folder, input=given.encode(), capture_output=True)
 
 
-def maven(folder: Path) -> tuple[set[str] | None, float]:
-    """The failing test methods; None if the code does not compile."""
+def maven(folder: Path) -> tuple[Cases | None, float]:
+    """What fails; None if the code does not compile."""
     shutil.rmtree(reports := folder / "target/surefire-reports", ignore_errors=True)
     began = time.monotonic()
-    done = subprocess.run(
-        ["mvn", "-o", "-q", "test"], cwd=folder, capture_output=True, timeout=SECONDS_FOR_MAVEN
-    )
+    # `timeout` ends Surefire's JVM too, which would otherwise slow all that follows.
+    command = ["timeout", str(SECONDS_FOR_MAVEN), "mvn", "-o", "-q", "test"]
+    if (done := subprocess.run(command, cwd=folder, capture_output=True)).returncode == TIMED_OUT:
+        raise subprocess.TimeoutExpired(command, SECONDS_FOR_MAVEN)
     seconds, tests = time.monotonic() - began, [test for each in reports_in([reports]) for test in each.tests]
-    failing = {each.full_name for each in tests if each.status == "failed"}
+    numbers = defaultdict(count)
+    cases = {(each.full_name, next(numbers[each.full_name])): each.status for each in tests}
+    failing = {case for case, status in cases.items() if status == "failed"}
     return None if done.returncode and not failing else failing, seconds
 
 
@@ -123,7 +136,7 @@ def patch_of(
 
 
 async def rows_of(
-    folder: Path, twin: Path, fix: str, failing: set[str], seed: int, kinds: list[str]
+    folder: Path, twin: Path, fix: str, failing: Cases, seed: int, kinds: list[str]
 ) -> list[list[object]]:
     """Maven runs in the twin, so that neither spoils the other's outputs."""
     server = StdioServerParameters(
@@ -133,10 +146,10 @@ async def rows_of(
     for _ in range(random.Random(seed).randrange(1000)):
         next(faults)
     async with Client(server) as client:
-        warm_up = patch_of("wrong", folder, fix, failing, faults)
+        warm_up = patch_of("wrong", folder, fix, methods(failing), faults)
         await client.call_tool("verify", {"patches": [warm_up], "evidence": False})
         for kind in kinds:
-            patch = patch_of(kind, folder, fix, failing, faults)
+            patch = patch_of(kind, folder, fix, methods(failing), faults)
             assert not patched(twin, patch)
             try:
                 theirs, their_seconds = maven(twin)
@@ -146,6 +159,7 @@ async def rows_of(
                 patched(twin, patch, "--reverse")
             began = time.monotonic()
             answer = await client.call_tool("verify", {"patches": [patch], "evidence": False})
+            assert not answer.is_error, answer.content
             seconds, (ours,) = time.monotonic() - began, answer.structured_content["fixes"]
             rows.append(
                 [
@@ -161,9 +175,7 @@ async def rows_of(
     return rows
 
 
-def compared(
-    ours: dict, theirs: set[str] | None, before: set[str], kind: str
-) -> tuple[str, bool, bool | None]:
+def compared(ours: dict, theirs: Cases | None, before: Cases, kind: str) -> tuple[str, bool, bool | None]:
     """The build's verdict, whether ours is the same, and whether we name the gutted tests."""
 
     def holds(key: str, wanted: set[str]) -> bool:
@@ -174,10 +186,11 @@ def compared(
     if theirs is None:
         return "does not compile", "compile_errors" in ours and not ours["verified"], None
     is_gutted = kind in ("deletes", "disables", "empties", "weakens")
-    is_same = holds("broken_tests", theirs - before) and holds("still_failing", theirs & before)
+    is_same = holds("broken_tests", methods(theirs - before))
+    is_same &= holds("still_failing", methods(theirs & before))
     is_same &= ours["verified"] == (not theirs and not is_gutted) and "compile_errors" not in ours
     verdict = "breaks a test" if theirs - before else "still fails" if theirs else "passes"
-    return verdict, is_same, holds("changed_tests", before - theirs) if is_gutted else None
+    return verdict, is_same, holds("changed_tests", methods(before - theirs)) if is_gutted else None
 
 
 def main() -> None:
@@ -189,13 +202,19 @@ def main() -> None:
     parser.add_argument("--one-line", action="store_true")
     arguments, bugs = parser.parse_args(), 0
     fixes, kinds = (planted_fixes, ONE_LINE_KINDS) if arguments.one_line else (human_fixes, KINDS)
+    if maven(arguments.clone / arguments.module)[0] != set():
+        parser.error("`mvn -o test` does not pass in the clone")
     for fix in fixes(arguments.clone / arguments.module):
         with TemporaryDirectory() as scratch:
             copies = (Path(scratch, each, arguments.clone.name) for each in ("ours", "theirs"))
             folder, twin = (shutil.copytree(arguments.clone, each) / arguments.module for each in copies)
             for each in (folder, twin):
                 patched(each, fix, "--reverse")
-            if failing := maven(twin)[0]:
+            try:
+                failing = maven(twin)[0]
+            except subprocess.TimeoutExpired:
+                continue
+            if failing:
                 bugs += 1
                 rows = asyncio.run(rows_of(folder, twin, fix, failing, bugs, kinds))
                 with arguments.table.open("a", newline="") as stream:

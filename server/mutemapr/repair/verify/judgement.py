@@ -55,7 +55,7 @@ def of_confirmation(confirmation: Confirmation) -> Judgement:
         return tuple(dict.fromkeys(map(without_arguments, names)))
 
     failures, failing = Run.of(confirmation.failing).failures, methods(confirmation.still_failing)
-    wanted = (*methods(confirmation.broken), *failing)
+    wanted = methods((*confirmation.broken, *failing))
     return Judgement(
         Review(
             confirmation.compile_errors,
