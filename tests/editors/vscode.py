@@ -83,10 +83,18 @@ class Window:
         self.list.locator(".monaco-list-row", has_text=command).first.click()
 
     def open(self, name, line=1):
-        self.page.locator(".command-center-center").click()
-        self.list.locator("input").fill(f"{name}:{line}")
-        self.list.locator(".monaco-list-row", has_text=name).first.click()
-        expect(self.page.locator(f".editor-instance .monaco-editor[data-uri$='/{name}']")).to_be_visible()
+        """Tries again if need be: on a busy machine, the click can hit the list before it is filtered."""
+        for _ in range(5):
+            self.page.locator(".command-center-center").click()
+            self.list.locator("input").fill(f"{name}:{line}")
+            self.list.locator(".monaco-list-row", has_text=name).first.click()
+            with suppress(AssertionError):
+                # A child, and so no part of a diff.
+                editor = self.page.locator(f".editor-instance > .monaco-editor[data-uri$='/{name}']")
+                expect(editor).to_be_visible(timeout=10_000)
+                expect(self.page.locator(".statusbar")).to_contain_text(f"Ln {line},", timeout=10_000)
+                return
+        raise AssertionError(f"{name} does not open at line {line}")
 
     def line(self, text):
         return self.code.locator(".view-line", has_text=text)
