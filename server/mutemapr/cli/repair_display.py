@@ -4,7 +4,6 @@ import re
 import shlex
 import time
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Self
 
@@ -24,6 +23,7 @@ from mutemapr.repair.diagnose.wording import counted
 from mutemapr.repair.report.formats import listed_tests
 from mutemapr.repair.report.result import FileChange, Repair, Result
 from mutemapr.repair.workspace.paths import relative
+from mutemapr.suggest.diff import LineMatcher
 
 _SHOWN_TESTS = 5
 _SHOWN_EXTERNAL = 50
@@ -259,7 +259,7 @@ def _change_lines(change: FileChange) -> Iterator[Styled]:
     """Each hunk stands under its place, which terminals make a link. --patch writes what git takes."""
     # Unlike a string, bytes split only where Java's lines end.
     old, new = ([line.decode() for line in e.encode().splitlines()] for e in (change.before, change.after))
-    for hunk in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES):
+    for hunk in LineMatcher(old, new).get_grouped_opcodes(_CONTEXT_LINES):
         first = next(start for kind, start, *_ in hunk if kind != "equal")
         yield f"{change.name}:{first + 1}", "cyan"
         for kind, start, end, new_start, new_end in hunk:

@@ -170,9 +170,7 @@ class _Vectors:
     def add(self, keys: Iterable[Hashable], vectors: Floats) -> None:
         start, end = len(self.rows), len(self.rows) + len(vectors)
         if end > len(self.matrix):
-            self.matrix = np.vstack(
-                [self.matrix, np.zeros((end // 2 + len(vectors), vectors.shape[1]), np.float32)]
-            )
+            self.matrix = np.pad(self.matrix, ((0, end * 3 // 2 - len(self.matrix)), (0, 0)))
         self.matrix[start:end] = vectors
         self.rows.update(zip(keys, range(start, end), strict=True))
 

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from mutemapr.java.syntax.lines import Lines
 from mutemapr.java.syntax.source import Splice, clashes, difference, digest, is_import, rebased
 
-Origin = Literal["template", "history", "given"]
+Origin = Literal["template", "transplant", "history", "given"]
 
 
 class PlacedEdit(NamedTuple):

@@ -29,7 +29,7 @@ class TypeConstraint:
         self.type = type  # the typical answer
         self.overloaded: tuple[Type, ...] = ()  # the parameters, where it is for any of several
         self._accepts = accepts
-        self._answers: dict[Type, Answer] = {}
+        self._answers: dict[Type, Answer] = {}  # `functools.cache` is slow to make, and these are many
         self.rule = rule
         self.varies = varies  # a loop's condition or a guard: a constant would make code unreachable
 

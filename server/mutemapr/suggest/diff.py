@@ -11,7 +11,7 @@ from mutemapr.java.syntax.lines import with_line_feeds
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")  # not `splitlines`, which also splits at form feeds
 
 
-class _Matcher(SequenceMatcher[str]):
+class LineMatcher(SequenceMatcher[str]):
     """It compares only what lies between the common head and tail, since most of a long file is the same."""
 
     def __init__(self, old: list[str], new: list[str]) -> None:
@@ -41,7 +41,7 @@ def diff_to_read(path: str, before: str, after: str) -> str:
 
 
 def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
-    for hunk in _Matcher(old, new).get_grouped_opcodes():
+    for hunk in LineMatcher(old, new).get_grouped_opcodes():
         yield f"@@ -{_range(hunk[0][1], hunk[-1][2])} +{_range(hunk[0][3], hunk[-1][4])} @@\n"
         for kind, start, end, new_start, new_end in hunk:
             yield from ((" " if kind == "equal" else "-") + each for each in old[start:end])

@@ -3,7 +3,6 @@
 from collections import Counter
 from functools import partial
 from math import exp
-from typing import Literal
 
 from mutemapr.repair.challenge.behaviour import Behaviour
 from mutemapr.repair.challenge.effect import bare_effect, effect_of
@@ -52,7 +51,7 @@ def explain_fixes(findings: Findings, shortlist: Shortlist, pool: WorkerPool, cl
         nominee.explanation, nominee.compared = explanation.result(), behaviour.result()
 
 
-def origin_of(patch: Patch) -> Origin | Literal["transplant"]:
+def origin_of(patch: Patch) -> Origin:
     return "transplant" if {each.template for each in patch.edits} == {TRANSPLANT} else patch.origin
 
 

@@ -102,7 +102,7 @@ class Repair:
     changes: tuple[FileChange, ...]
     tests_passed: int
     confirmed_by: Literal["jvm", "build"]
-    origin: Origin | Literal["transplant"] = "template"
+    origin: Origin = "template"
     # What it changes in a failing run. The first fix is reported before that is known.
     explanation: Sentence | None = None
     # Only for a verified one.
