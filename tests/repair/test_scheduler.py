@@ -130,6 +130,10 @@ def test_the_clock_stands_still_for_a_first_run_and_allows_a_few_seconds_more(ti
     assert (limited.seconds, limited.is_overdue) == (62, False)
     time.seconds += 2
     assert (limited.is_overdue, unlimited.is_overdue) == (True, False)
-    assert [limited.end_of_search(each, has_fix=False) for each in (1, 11.5, 600)] == [60, 50, 45]
-    assert limited.end_of_search(41.5, has_fix=True) == 20
-    assert unlimited.end_of_search(600, has_fix=True) == 120
+
+
+def test_only_the_best_fix_may_take_over_a_quarter_of_the_time_from_the_search():
+    limited, unlimited = clock.Clock(60), clock.Clock(None)
+    assert [limited.end_of_search(needed=0, wanted=each) for each in (1, 11.5, 600)] == [60, 50, 45]
+    assert [limited.end_of_search(needed=each, wanted=600) for each in (11.5, 41.5)] == [45, 20]
+    assert unlimited.end_of_search(needed=600, wanted=600) == 120

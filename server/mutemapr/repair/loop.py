@@ -55,7 +55,7 @@ class Loop:
                 settled_at = None
             elif settled_at is None:
                 settled_at = clock.seconds + _extra_seconds(stats.search_seconds)
-            end = clock.end_of_search(shortlist.seconds_to_confirm(self.top) + seconds_of_build, has_fix)
+            end = self._end_of_search(has_fix, seconds_of_build)
             is_settled = settled_at is not None and clock.seconds >= settled_at
             # Abandoning a test would cost its JVM.
             if is_settled and not (is_busy or (self.pool.keeps_jvms and scheduler.is_testing)):
@@ -82,6 +82,11 @@ class Loop:
                 if self.cancel.is_set() or self.clock.is_overdue:
                     return
                 time.sleep(_SECONDS_BETWEEN_LOOKS)
+
+    def _end_of_search(self, has_fix: bool, seconds_of_build: float) -> float:
+        """A better fix is worth more than confirming the runners-up."""
+        for_best, for_all = (self.shortlist.seconds_to_confirm(n) + seconds_of_build for n in (1, self.top))
+        return self.clock.end_of_search(needed=for_best if has_fix else 0, wanted=for_all)
 
     def _is_busy(self) -> bool:
         return next(self._job, False) is None

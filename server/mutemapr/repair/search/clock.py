@@ -32,10 +32,10 @@ class Clock:
     def is_paused(self) -> bool:
         return self._paused_at is not None
 
-    def end_of_search(self, seconds_after: float, has_fix: bool) -> float:
-        """Early enough for what has to follow. Without a fix, no earlier than three quarters of the time."""
-        reserve = max(0, seconds_after - self._grace / 2)
-        return self.timeout - (reserve if has_fix else min(self.timeout / 4, reserve))
+    def end_of_search(self, needed: float, wanted: float) -> float:
+        """It leaves all the seconds that are needed, and of the wanted ones a quarter of the timeout."""
+        slack = self._grace / 2
+        return self.timeout - max(0, needed - slack, min(wanted - slack, self.timeout / 4))
 
     @contextmanager
     def paused(self) -> Iterator[None]:
