@@ -1,15 +1,19 @@
 """The sources of patches, with decoders that answer when they are told to."""
 
 from concurrent.futures import Future
+from math import log
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
+
 from mutemapr.java.syntax.lines import Lines
 from mutemapr.java.syntax.source import Splice, spliced
-from mutemapr.repair.decoding.jobs import PlainEdit, Proposal, Statement
+from mutemapr.repair.decoding.jobs import PlainEdit, Proposal, Repetition, Statement
 from mutemapr.repair.diagnose.suspect import Suspect
 from mutemapr.repair.generate.chains import Chains
 from mutemapr.repair.generate.partial_fixes import PartialFixes
+from mutemapr.repair.generate.repeats import Repeats
 from mutemapr.repair.generate.source import Candidate, Round
 from mutemapr.repair.generate.templates import Templates
 from mutemapr.repair.judge.verdict import Kind, Verdict
@@ -102,3 +106,16 @@ def test_a_chain_is_asked_for_when_its_turn_has_come_and_is_one_patch_of_the_use
     assert spliced(data, candidate.patch.splices[PATH]) == b"a = 100;\nb = 100;\n"
     assert [each.line for each in candidate.patch.edits] == [1, 2]
     assert not source.is_waiting
+    assert candidate.patch.without(candidate.patch.changes[0]).cost == pytest.approx(candidate.patch.cost)
+
+
+def test_the_repetitions_of_an_unlikely_edit_stay_unlikely_when_it_is_trimmed_away():
+    edit, *twins = (PlainEdit("MLE1", "", 1, (Splice(at, at + 1, "0"),)) for at in (0, 10, 20))
+    first, place, answer = Round(None, Patch(), None), suspect(0, 1.0), Future()
+    answer.set_result(Repetition([(each, 1.0) for each in twins], None))
+    source, single = Repeats(None, SimpleNamespace(repeat=lambda *_: answer)), first.extended(place, edit, 12)
+    candidate = Candidate(single, first, "templates", (place, Proposal(-12, edit, ("choice",))))
+    source.hear(candidate, Verdict(single, Kind.GETS_FURTHER))
+    everywhere = source.take(1)[0].patch
+    costs = [everywhere.cost, *(everywhere.without(each).cost for each in everywhere.changes)]
+    assert costs == pytest.approx([12 + n * log(2) for n in (2, 2, 1, 1)])

@@ -29,6 +29,8 @@ class Change(NamedTuple):
     edits: tuple[PlacedEdit, ...] = ()
     # Minus the log of our belief in it.
     cost: float = 0.0
+    # The change that this belief takes for granted.
+    follows: "Change | None" = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +74,9 @@ class Patch:
 
     @property
     def cost(self) -> float:
-        return sum(change.cost for change in self.changes)
+        """Trimming away a change does not make those that follow from it any likelier."""
+        trimmed = {e.follows for e in self.changes if e.follows and e.follows not in self.changes}
+        return sum(change.cost for change in (*self.changes, *trimmed))
 
     @property
     def edits(self) -> list[PlacedEdit]:
@@ -116,6 +120,7 @@ class Patch:
             (*(splice for each in merged for splice in each.splices if splice not in absorbed), *splices),
             (*(e for each in merged for e in each.edits), *(e._replace(line=line) for e in later.edits)),
             later.cost + sum(each.cost for each in merged),
+            None if later.follows in merged else later.follows,
         )
         return Patch((*(each for each in self.changes if each not in merged), change), self.origin)
 

@@ -55,7 +55,8 @@ class Chains:
     def _patch(self, suspect: Suspect, chain: Sequence[Proposal]) -> Patch:
         file, patch = self._round.program.files[suspect.statement.path], Patch()
         for log_probability, edit, _ in chain:
+            change = change_of(suspect, edit, cost_of(suspect, log_probability))
             patch = patch.then(
-                change_of(suspect, edit, cost_of(suspect, log_probability)), file.data, file.lines
+                change._replace(follows=next(iter(patch.changes), None)), file.data, file.lines
             )
         return patch

@@ -83,6 +83,7 @@ def _repeated(single: Candidate, repetition: Repetition, is_plausible: bool) -> 
     everywhere, pairs = single.patch, []
     for edit, likeness in () if is_plausible else repetition.at_twins:
         if at_twin := round.extended(suspect, edit, -log(likeness * WEIGHTS.at_twin)):
-            everywhere = everywhere.joined(at_twin.changes[-1:]) or everywhere
-            pairs.append(single.patch.joined(at_twin.changes[-1:]))
+            again = at_twin.changes[-1]._replace(follows=single.patch.changes[-1])
+            everywhere = everywhere.joined([again]) or everywhere
+            pairs.append(single.patch.joined([again]))
     yield from filter(None, [everywhere, *pairs] if pairs else [])
